@@ -1,0 +1,3 @@
+from skillgauge.cli import main
+
+raise SystemExit(main())

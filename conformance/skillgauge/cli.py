@@ -1,0 +1,53 @@
+"""The `skillgauge` command. Only the chosen subcommand is imported, so that `serve` starts fast."""
+
+import argparse
+import importlib
+import sys
+from collections.abc import Sequence
+
+from skillgauge_runtime.errors import InputError
+from skillgauge_runtime.text import printable
+from skillgauge_runtime.version import VERSION
+
+COMMANDS = {
+    "test": "run the conformance suite against a server",
+    "publish": "serve or export the test site, for a server that is tied to one origin",
+    "origins": "print the origins and reviewers that a running gateway must allow",
+    "crosscheck": "compare the two bundled backends",
+    "validate": "check a publisher's folder or live site",
+    "pin": "rewrite stale hashes in llms.txt and index.json",
+    "keygen": "make a reviewer's Ed25519 key",
+    "attest": "sign attestations for a site's skills",
+    "serve": "run the bundled MCP server",
+    "spec": "browse the requirements, or check them against the upstream text",
+    "report": "compare two reports",
+}
+
+
+def main(argv: Sequence[str] | None = None) -> int:
+    words = list(sys.argv[1:] if argv is None else argv)
+    parser = argparse.ArgumentParser(
+        prog="skillgauge",
+        description="Conformance suite and runtime for Executable Skills and Skill Attestations.",
+        epilog="Exit codes: 0 all is well, 1 the subject is at fault, 2 skillgauge could not do its job.",
+    )
+    parser.add_argument("--version", action="version", version=f"skillgauge {VERSION}")
+    subparsers = parser.add_subparsers(metavar="COMMAND", required=True)
+    for name, summary in COMMANDS.items():
+        subparser = subparsers.add_parser(name, help=summary, description=summary, allow_abbrev=False)
+        if words[:1] == [name]:
+            command = importlib.import_module(f"skillgauge.commands.{name}")
+            command.configure(subparser)
+            subparser.set_defaults(run=command.run)
+    options = parser.parse_args(words)
+    try:
+        code: int = options.run(options)
+    except BrokenPipeError:  # The reader left, as `head` does.
+        sys.stderr.close()
+        return 2
+    except (InputError, OSError) as error:
+        print(f"skillgauge: {printable(str(error))}", file=sys.stderr)
+        return 2
+    except KeyboardInterrupt:
+        return 130
+    return code

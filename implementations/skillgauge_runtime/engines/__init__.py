@@ -1,0 +1,1 @@
+"""The two Wasm engines, behind one small interface."""

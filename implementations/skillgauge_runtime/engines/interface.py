@@ -1,0 +1,75 @@
+"""What the JavaScript driver, `run_wasm` and WASI need from a Wasm engine.
+
+Integers cross as signed Python ints and floats as Python floats. Every failure is a `GuestError`;
+an exception from a host function passes through the guest unchanged.
+"""
+
+import importlib
+from collections.abc import Callable, Mapping, Sequence
+from typing import NamedTuple, Protocol
+
+BACKENDS = ("wasmtime", "python")
+
+Value = int | float
+HostFunction = Callable[..., Value | None]
+
+
+class Caps(NamedTuple):
+    """Declaring more than this is a `memory` error; growing past it returns -1 to the guest."""
+
+    memory_bytes: int = 64 << 20
+    table_entries: int = 100_000
+
+
+class Extern(NamedTuple):
+    """An import or an export. Only an import has a `module`; only a function has a signature."""
+
+    name: str
+    kind: str  # function, table, memory or global
+    params: tuple[str, ...] = ()
+    results: tuple[str, ...] = ()
+    module: str = ""
+
+
+class Instance(Protocol):
+    """One thread at a time may use an instance. `read` to `grow` work on its first memory."""
+
+    fuel: int  # What is left, when the module is metered. Writable.
+    growth_refused: bool  # Set when `memory.grow` met the cap. Writable.
+
+    def call(self, export: str, *args: Value) -> tuple[Value, ...]: ...
+    def read(self, address: int, length: int) -> bytes: ...
+    def write(self, address: int, data: bytes) -> None: ...
+    def size(self) -> int: ...  # In bytes.
+    def grow(self, pages: int) -> None: ...
+    def get_global(self, export: str) -> Value: ...
+    def set_global(self, export: str, value: Value) -> None: ...
+
+    def set_deadline(self, seconds: float) -> None:
+        """Stop the guest with a `deadline` error once this much time has passed from now."""
+
+    def close(self) -> None: ...
+
+
+class Module(Protocol):
+    @property
+    def imports(self) -> Sequence[Extern]: ...
+    @property
+    def exports(self) -> Sequence[Extern]: ...
+
+    def instantiate(
+        self, imports: Mapping[tuple[str, str], HostFunction], caps: Caps, *, seconds: float, fuel: int = 0
+    ) -> Instance:
+        """`seconds` and `fuel` cover the start function, and what is left of them stays in force."""
+
+
+class Engine(Protocol):
+    """What each backend's package offers."""
+
+    def compile_module(self, binary: bytes, *, metered: bool = False, pinned: bool = False) -> Module:
+        """Validate and compile. `metered` counts fuel; `pinned` is a module of ours, cached on disk."""
+
+
+def load_engine(backend: str) -> Engine:
+    engine: Engine = importlib.import_module(f"skillgauge_runtime.engines.{backend}")
+    return engine

@@ -1,0 +1,47 @@
+"""The failures that users see. Both backends report the same kinds."""
+
+from enum import StrEnum
+
+
+class InputError(Exception):
+    """A file, an option or a target that cannot be used. The message names the cause."""
+
+
+class Kind(StrEnum):
+    # JavaScript
+    THROWN = "thrown"
+    CAPABILITY = "capability"
+    INVALID_ARGUMENTS = "invalid-arguments"
+    INVALID_RESULT = "invalid-result"
+    INVALID_ARTIFACT = "invalid-artifact"
+    # Limits
+    GAS = "gas"
+    FUEL = "fuel"
+    DEADLINE = "deadline"
+    MEMORY = "memory"
+    STACK = "stack"
+    # Wasm modules
+    INVALID_MODULE = "invalid-module"
+    UNSUPPORTED = "unsupported"
+    LINK = "link"
+    # Wasm traps
+    UNREACHABLE = "unreachable"
+    MEMORY_OUT_OF_BOUNDS = "memory-out-of-bounds"
+    TABLE_OUT_OF_BOUNDS = "table-out-of-bounds"
+    NULL_CALL = "null-call"
+    SIGNATURE_MISMATCH = "signature-mismatch"
+    DIVISION_BY_ZERO = "division-by-zero"
+    INTEGER_OVERFLOW = "integer-overflow"
+    INVALID_CONVERSION = "invalid-conversion"
+
+
+class GuestError(Exception):
+    """Untrusted code failed, or was stopped."""
+
+    def __init__(self, kind: Kind, message: str) -> None:
+        super().__init__(kind, message)
+        self.kind = kind
+        self.message = message
+
+    def __str__(self) -> str:
+        return f"{self.kind}: {self.message}"

@@ -1,0 +1,11 @@
+"""Makes text from a server or a site safe to show."""
+
+
+def printable(text: str, *, newlines: bool = True) -> str:
+    """Spell out control and bidirectional characters, which could drive a terminal or forge a line."""
+    kept = "\n\t" if newlines else ""
+    return "".join(c if c.isprintable() or c in kept else ascii(c)[1:-1] for c in text)
+
+
+def shorten(text: str, limit: int) -> str:
+    return text if len(text) <= limit else f"{text[:limit]}… ({len(text) - limit:,} more characters)"
