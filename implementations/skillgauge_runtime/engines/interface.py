@@ -35,7 +35,6 @@ class Instance(Protocol):
     """One thread at a time may use an instance. `read` to `grow` work on its first memory."""
 
     fuel: int  # What is left, when the module is metered. Writable.
-    growth_refused: bool  # Set when `memory.grow` met the cap. Writable.
 
     def call(self, export: str, *args: Value) -> tuple[Value, ...]: ...
     def read(self, address: int, length: int) -> bytes: ...

@@ -1,0 +1,33 @@
+"""Every bound that the bundled runtime puts on its input and on untrusted code."""
+
+from typing import NamedTuple
+
+KB = 1 << 10
+MB = 1 << 20
+
+# One gas is one of QuickJS's interrupt polls: about 10,000 loop turns or function calls.
+# Each default ends an endless loop within a few seconds on its backend.
+DEFAULT_GAS = {"wasmtime": 20_000, "python": 150}
+
+
+class Limits(NamedTuple):
+    # One run of JavaScript: loading an artifact, or one call of its handler.
+    gas: int | None = None  # None stands for the backend's default.
+    memory_bytes: int = 64 * MB
+    run_seconds: float = 5.0  # The backstop for work that gas misses. Waits on capabilities are free.
+    capability_calls: int = 256
+    capability_seconds: float = 60.0  # All the waits of one call together.
+
+    # Values that cross into or out of the sandbox, as JSON.
+    arguments_bytes: int = 4 * MB
+    result_bytes: int = 4 * MB
+    definition_bytes: int = 256 * KB  # A tool's name, description and input schema.
+    json_depth: int = 200
+
+    # What a site publishes.
+    artifact_bytes: int = 4 * MB
+
+    # host.fetchOrigin
+    fetch_seconds: float = 10.0
+    fetch_request_bytes: int = 16 * KB
+    fetch_response_bytes: int = 1 * MB
