@@ -1,0 +1,1 @@
+"""The requirements: what the specifications ask, and of whom."""
