@@ -31,3 +31,14 @@ class Limits(NamedTuple):
     fetch_seconds: float = 10.0
     fetch_request_bytes: int = 16 * KB
     fetch_response_bytes: int = 1 * MB
+
+    # run_wasm, validate_wasm and WASI commands. `memory_bytes` caps their linear memory too.
+    module_bytes: int = 4 * MB  # A binary or WAT text in a request.
+    wasm_seconds: float = 5.0  # From assembling to the last result.
+    wasm_fuel: int = 10_000_000  # For a request without `fuel_limit`.
+    table_entries: int = 100_000
+    compiler_bytes: int = 256 * MB
+
+    # --command
+    command_seconds: float = 10.0
+    command_output_bytes: int = 1 * MB  # Of stdout, and again of stderr.
