@@ -1,0 +1,1 @@
+"""The published file formats, parsed once for the runtime and the validator."""

@@ -1,0 +1,127 @@
+"""Reads `/.well-known/agent-skills/index.json`, and pairs its records with the entries of llms.txt."""
+
+import json
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from itertools import product
+from typing import Any, NamedTuple
+
+from skillgauge_runtime.errors import InputError
+from skillgauge_runtime.formats.json_text import Span, decode, lossless, members
+from skillgauge_runtime.formats.llms_txt import Entry
+from skillgauge_runtime.formats.origin import Origin, OutsideOrigin
+
+INDEX_JSON = ".well-known/agent-skills/index.json"
+
+
+class BrokenIndex(InputError):
+    def __init__(self, line: int, message: str) -> None:
+        super().__init__(message)
+        self.line = line
+
+
+class Record(NamedTuple):
+    """One element of `skills`, as written. What is no object has no fields, and no `name` reads as ""."""
+
+    line: int
+    name: str
+    fields: dict[str, Any]
+    spans: dict[str, Span]
+    lines: dict[str, int]
+
+
+class Index(NamedTuple):
+    fields: dict[str, Any]  # The top level, with `signing_key` and `signing_alg`.
+    lines: dict[str, int]
+    records: list[Record]
+
+
+def parse_index(data: bytes) -> Index:
+    """Raises `BrokenIndex`."""
+    text = lossless(data)
+    if text.startswith("\ufeff"):
+        text = f" {text[1:]}"  # Keeps the offsets.
+    try:
+        top = decode(text)
+    except json.JSONDecodeError as error:
+        raise BrokenIndex(error.lineno, f"not valid JSON: {error.msg}") from None
+    except ValueError as error:
+        raise BrokenIndex(1, f"not valid JSON: {error}") from None
+    if not isinstance(top, dict) or not isinstance(top.get("skills"), list):
+        raise BrokenIndex(1, "it must be an object with a `skills` array")
+    spans, lines = _places(text, text.index("{"), text.count("\n", 0, text.index("{")) + 1)
+    records = []
+    for _, value, span, line in _numbered(text, spans["skills"].start, lines["skills"]):
+        if isinstance(value, dict):
+            name = value["name"] if isinstance(value.get("name"), str) else ""
+            records.append(Record(line, name, value, *_places(text, span.start, line)))
+        else:
+            records.append(Record(line, "", {}, {}, {}))
+    return Index(top, lines, records)
+
+
+def _numbered(text: str, start: int, line: int) -> Iterator[tuple[str, Any, Span, int]]:
+    for key, value, span in members(text, start):
+        line += text.count("\n", start, span.start)
+        start = span.start
+        yield key, value, span, line
+
+
+def _places(text: str, start: int, line: int) -> tuple[dict[str, Span], dict[str, int]]:
+    found = list(_numbered(text, start, line))
+    return {key: span for key, _, span, _ in found}, {key: line for key, _, _, line in found}
+
+
+def pair(entries: Sequence[Entry], records: Sequence[Record], origin: Origin) -> dict[int, list[Record]]:
+    """The records that describe each entry, by the entry's line.
+
+    A record has no scope, so among namesakes it goes to those that share its `url`, then its `tool`,
+    then its hash. One that shares none of them goes to each namesake that has no record of its own.
+    """
+    lines: dict[tuple[str, ...], list[int]] = defaultdict(list)
+    for entry in entries if records else ():
+        for name in {entry.name, entry.public_name}:
+            for key in _keys(name, entry.url, entry.metadata, origin):
+                lines[key].append(entry.line)
+    paired: dict[int, list[Record]] = defaultdict(list)
+    by_name_alone: dict[str, Record] = {}
+    for record in records:
+        keys = _keys(record.name, record.fields.get("url"), record.fields, origin)
+        if closest := next((key for key in keys if any(key[1:]) and key in lines), None):
+            for line in lines[closest]:
+                paired[line].append(record)
+        else:
+            by_name_alone.setdefault(record.name, record)
+    for name, record in by_name_alone.items():
+        for line in lines.get((name, "", "", ""), ()):
+            paired.setdefault(line, [record])
+    return dict(paired)
+
+
+def _keys(name: str, url: object, fields: dict[str, Any], origin: Origin) -> list[tuple[str, ...]]:
+    """From the most telling to the name alone."""
+    digest = fields.get("tool_sha256")
+    traits = (
+        _located(url, origin),
+        _located(fields.get("tool"), origin),
+        digest if isinstance(digest, str) else "",
+    )
+    return list(dict.fromkeys(product([name], *((trait, "") for trait in traits))))
+
+
+def _located(reference: object, origin: Origin) -> str:
+    try:
+        return origin.join(reference) if isinstance(reference, str) else ""
+    except OutsideOrigin:
+        return ""
+
+
+def disagreements(entry: Entry, record: Record, origin: Origin) -> list[str]:
+    """Which of `tool` and `tool_sha256` both give, and differently. Two spellings of one URL agree."""
+    tool, digest = record.fields.get("tool"), record.fields.get("tool_sha256")
+    keys = []
+    if entry.tool and tool is not None and _located(tool, origin) != _located(entry.tool, origin):
+        keys.append("tool")
+    if entry.tool_sha256 and digest is not None and digest != entry.tool_sha256:
+        keys.append("tool_sha256")
+    return keys

@@ -1,0 +1,1 @@
+"""Reads a site, and turns what it declares into verified skills."""

@@ -1,0 +1,129 @@
+"""A live origin, over HTTP/1.1 with keep-alive.
+
+It drives sockets itself because the usual clients time each read, not the whole call, and parse the URL
+again. It has no cookies, proxies or stored credentials.
+"""
+
+import functools
+import socket
+import time
+from collections.abc import Callable, Iterable
+from typing import TYPE_CHECKING, Any, TypeVar
+
+import ada_url
+
+from skillgauge_runtime.formats.origin import Origin
+from skillgauge_runtime.site.pool import Pool
+from skillgauge_runtime.site.response import Response
+from skillgauge_runtime.site.source import FetchError, Reply, Request, Source
+from skillgauge_runtime.site.threads import in_parallel, within
+from skillgauge_runtime.version import VERSION
+
+if TYPE_CHECKING:
+    import ssl
+
+CONNECTIONS = 16
+# Shared by all origins, so that a gateway with hundreds of them does not run out of file descriptors.
+_POOL = Pool(size=64)
+
+_Item = TypeVar("_Item")
+_Result = TypeVar("_Result")
+
+
+class LiveOrigin(Source):
+    def __init__(self, origin: Origin) -> None:
+        super().__init__(origin, str(origin))
+        url = ada_url.URL(origin.root)
+        self._secure = url.protocol == "https:"
+        self._host = url.hostname.strip("[]")
+        self._is_name = url.host_type == ada_url.HostType.DEFAULT
+        self._port = int(url.port or (443 if self._secure else 80))
+        self._headers = f"Host: {url.host}\r\nUser-Agent: skillgauge/{VERSION}\r\nAccept: */*\r\nAccept-Encoding: gzip\r\n"
+
+    def send(self, request: Request, limit: int, deadline: float) -> Reply:
+        message = self._message(request)
+        try:
+            if connection := _POOL.take(self):
+                response = Response(limit)
+                try:
+                    return self._exchange(connection, message, response, deadline)
+                except OSError:
+                    # The server may have closed it just now. A POST may have had its effect all the same.
+                    if response.received or request.method != "GET":
+                        raise
+            return self._exchange(self._connect(deadline), message, Response(limit), deadline)
+        except TimeoutError:
+            raise
+        except OSError as error:
+            raise FetchError(
+                f"the connection to {self.origin.root} failed: {error.strerror or error}"
+            ) from None
+
+    def _message(self, request: Request) -> bytes:
+        head = f"{request.method} {request.url.removeprefix(self.origin.root)} HTTP/1.1\r\n{self._headers}"
+        if request.content_type:
+            head += f"Content-Type: {request.content_type}\r\n"
+        if request.method != "GET":
+            head += f"Content-Length: {len(request.body or b'')}\r\n"
+        return f"{head}\r\n".encode() + (request.body or b"")
+
+    def _exchange(
+        self, connection: socket.socket, message: bytes, response: Response, deadline: float
+    ) -> Reply:
+        try:
+            connection.settimeout(_left(deadline))
+            connection.sendall(message)
+            while not response.done:
+                connection.settimeout(_left(deadline))
+                response.feed(connection.recv(65536))
+        finally:
+            if response.reusable:
+                _POOL.give(self, connection)
+            else:
+                connection.close()
+        return response.reply()
+
+    def _connect(self, deadline: float) -> socket.socket:
+        failure = OSError("the host has no address")
+        addresses = self._addresses(deadline)
+        for tried, (family, kind, protocol, _, address) in enumerate(addresses):
+            connection = socket.socket(family, kind, protocol)
+            try:
+                # An address that never answers, as with broken IPv6, leaves time for the others.
+                connection.settimeout(_left(deadline) / (len(addresses) - tried))
+                connection.connect(address)
+                connection.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+                connection.settimeout(_left(deadline))
+                return (
+                    _tls().wrap_socket(connection, server_hostname=self._host) if self._secure else connection
+                )
+            except OSError as error:
+                connection.close()
+                failure = error
+        raise failure
+
+    def _addresses(self, deadline: float) -> list[Any]:
+        look_up = functools.partial(
+            socket.getaddrinfo, self._host.encode(), self._port, type=socket.SOCK_STREAM
+        )
+        return within(_left(deadline), look_up) if self._is_name else look_up()
+
+    def map(self, function: Callable[[_Item], _Result], items: Iterable[_Item]) -> list[_Result]:
+        return in_parallel(function, items, CONNECTIONS)
+
+    def close(self) -> None:
+        while connection := _POOL.take(self):
+            connection.close()
+
+
+def _left(deadline: float) -> float:
+    if (seconds := deadline - time.monotonic()) <= 0:
+        raise TimeoutError
+    return seconds
+
+
+@functools.cache
+def _tls() -> "ssl.SSLContext":
+    import ssl
+
+    return ssl.create_default_context()

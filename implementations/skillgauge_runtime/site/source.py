@@ -1,0 +1,98 @@
+"""Where a site's bytes come from. A folder and a live origin answer the same requests."""
+
+import time
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Iterable
+from typing import NamedTuple, Self, TypeVar
+
+from skillgauge_runtime.errors import InputError
+from skillgauge_runtime.formats.origin import Origin, OutsideOrigin
+
+MAX_REDIRECTS = 10
+
+_Item = TypeVar("_Item")
+_Result = TypeVar("_Result")
+
+
+class FetchError(InputError):
+    """No usable reply came. The message gives the cause; the caller names the file."""
+
+
+class Missing(FetchError):
+    """The site says that it has no such file."""
+
+
+class TooLarge(FetchError):
+    pass
+
+
+class Request(NamedTuple):
+    url: str  # Already checked against the origin.
+    method: str = "GET"
+    body: bytes | None = None
+    content_type: str | None = None
+    by_skill: bool = False  # From `fetchOrigin`, not from discovery.
+
+
+class Reply(NamedTuple):
+    status: int
+    body: bytes = b""  # Exact bytes, after any Content-Encoding is undone.
+    content_type: str = ""
+    truncated: bool = False
+    location: str | None = None
+    reason: str = ""  # Why a folder has no such file.
+
+
+class Source(ABC):
+    """Safe to use from many threads."""
+
+    def __init__(self, origin: Origin, label: str) -> None:
+        self.origin = origin
+        self.label = label  # The site, as its user knows it.
+
+    @abstractmethod
+    def send(self, request: Request, limit: int, deadline: float) -> Reply:
+        """One exchange, ended by `deadline` on the monotonic clock. The body is cut at `limit` bytes."""
+
+    def fetch(self, request: Request, limit: int, seconds: float) -> Reply:
+        """Follow redirects inside the origin. `seconds` covers them all."""
+        deadline = time.monotonic() + seconds
+        for _ in range(MAX_REDIRECTS + 1):
+            try:
+                reply = self.send(request, limit, deadline)
+            except TimeoutError:
+                raise FetchError(f"no complete reply within {seconds:g} s") from None
+            if reply.location is None or reply.status not in (301, 302, 303, 307, 308):
+                return reply
+            request = self._redirected(request, reply.status, reply.location)
+        raise FetchError(f"more than {MAX_REDIRECTS} redirects")
+
+    def _redirected(self, request: Request, status: int, location: str) -> Request:
+        try:
+            url = self.origin.resolve(location, request.url)
+        except OutsideOrigin as error:
+            raise FetchError(f"refused a redirect: {error}") from None
+        return request._replace(url=url) if status >= 307 else Request(url, by_skill=request.by_skill)
+
+    def read(self, reference: str, limit: int, seconds: float) -> Reply:
+        """A whole file. Raises `OutsideOrigin`, with no request made, or `FetchError`."""
+        reply = self.fetch(Request(self.origin.resolve(reference)), limit, seconds)
+        if reply.status != 200:
+            kind = Missing if reply.status in (404, 410) else FetchError
+            raise kind(reply.reason or f"HTTP status {reply.status}")
+        if reply.truncated:
+            raise TooLarge(f"larger than the limit of {limit:,} bytes")
+        return reply
+
+    def map(self, function: Callable[[_Item], _Result], items: Iterable[_Item]) -> list[_Result]:
+        """Apply a function that reads from this source, in parallel where waiting makes that pay."""
+        return [function(item) for item in items]
+
+    def close(self) -> None:  # noqa: B027
+        """Let go of idle connections."""
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
