@@ -1,0 +1,112 @@
+"""What a run observed and what that adds up to. `report.json` is a `Report`, key for key."""
+
+from enum import StrEnum
+from typing import Final, Literal
+
+from msgspec import Struct
+
+FORMAT_VERSION: Final = 1
+PROFILES: Final = ("mcp", "skills", "memory", "attestations", "sigstore", "wasm", "command")
+
+
+class Outcome(StrEnum):
+    PASS = "pass"
+    FAIL = "fail"
+    NOT_APPLICABLE = "not-applicable"
+    UNTESTED = "untested"
+    ERROR = "error"
+
+
+class Verdict(StrEnum):
+    """From worst to best."""
+
+    NOT_CONFORMANT = "not-conformant"
+    INCOMPLETE = "incomplete"
+    CONFORMANT = "conformant"
+    NOT_APPLICABLE = "not-applicable"
+
+
+Caveat = Literal["filtered", "interrupted", "baselined"]
+
+
+class Message(Struct, frozen=True):
+    direction: str
+    text: str
+
+
+class CaseResult(Struct, frozen=True, kw_only=True, omit_defaults=True):
+    id: str
+    target: str
+    profile: str
+    title: str
+    # All that the case cites; on a failure, those that failed, with the rest in `also_cites`.
+    requirements: tuple[str, ...]
+    level: str
+    outcome: Outcome
+    also_cites: tuple[str, ...] = ()
+    reason: str = ""
+    deselected: bool = False
+    expected: str = ""
+    actual: str = ""
+    fixture: str = ""
+    transcript: tuple[Message, ...] = ()
+    stderr: str = ""
+    rerun: str = ""
+    seconds: float = 0.0
+
+    @property
+    def ran(self) -> bool:
+        return self.outcome in (Outcome.PASS, Outcome.FAIL)
+
+    @property
+    def is_failure(self) -> bool:
+        return self.outcome is Outcome.FAIL and self.level == "MUST"
+
+    @property
+    def is_warning(self) -> bool:
+        return self.outcome is Outcome.FAIL and self.level != "MUST"
+
+    @property
+    def went_wrong(self) -> bool:
+        return self.outcome in (Outcome.FAIL, Outcome.ERROR)
+
+
+class TargetInfo(Struct, frozen=True, kw_only=True):
+    name: str
+    setup: str
+    transport: str
+    profiles: tuple[str, ...]
+    server_name: str = ""
+    server_version: str = ""
+    revision: str = ""
+
+
+class ProfileResult(Struct, frozen=True, kw_only=True):
+    verdict: Verdict
+    # Applicable MUSTs for which no case ran: because the user left them out, or for any other cause.
+    deselected_musts: tuple[str, ...] = ()
+    untested_musts: tuple[str, ...] = ()
+    # MUSTs that no outside test can see. They do not count.
+    unobservable_musts: tuple[str, ...] = ()
+
+
+class TargetResult(TargetInfo, frozen=True, kw_only=True):
+    verdict: Verdict
+    verdicts: dict[str, ProfileResult]
+    # Any of these keeps the target's badges from being green.
+    caveats: tuple[Caveat, ...]
+
+
+class Report(Struct, frozen=True, kw_only=True):
+    format_version: int = FORMAT_VERSION
+    verdict: Verdict
+    created: str
+    suite_version: str
+    spec_versions: dict[str, str]
+    selection: tuple[str, ...]
+    interrupted: bool
+    targets: tuple[TargetResult, ...]
+    cases: tuple[CaseResult, ...]
+
+    def cases_of(self, target: str, profile: str | None = None) -> list[CaseResult]:
+        return [c for c in self.cases if c.target == target and profile in (None, c.profile)]

@@ -1,0 +1,160 @@
+"""Failures and the summary, as text for a terminal."""
+
+import textwrap
+from collections.abc import Iterable, Iterator, Sequence
+
+from skillgauge.report import escaping, matrix
+from skillgauge.report.baseline import Baseline, compare
+from skillgauge.report.matrix import Status
+from skillgauge.report.model import CaseResult, Report, TargetResult, Verdict
+from skillgauge.report.verdicts import for_storage
+from skillgauge_runtime.text import shorten
+
+STDERR_LINES = 15
+WIRE_LIMIT = 600
+_LABEL_WIDTH = 10
+_RED, _GREEN, _YELLOW, _DIM, _BOLD, _PLAIN = "31", "32", "33", "2", "1", ""
+_COLORS: dict[str, str] = {
+    Status.FAIL: _RED,
+    Status.ERROR: _RED,
+    Status.WARNING: _YELLOW,
+    Status.PASS: _GREEN,
+    Verdict.NOT_CONFORMANT: _RED,
+    Verdict.INCOMPLETE: _YELLOW,
+    Verdict.CONFORMANT: _GREEN,
+}
+
+# A line is built as (text, colour) pieces, so that text is escaped before any colour is added.
+Line = Sequence[tuple[str, str]]
+
+
+def failure_text(case: CaseResult) -> str:
+    """All that it takes to understand a failed case, and to run it again."""
+    case = for_storage(case)
+    lines = [f"{case.id}: {case.title} [{case.target}]"]
+    for id in case.requirements:
+        lines += textwrap.wrap(
+            f"{id}: {matrix.statement(id)}", 108, initial_indent="  ", subsequent_indent="    "
+        )
+    fields = {
+        "Reason": case.reason,
+        "Expected": case.expected,
+        "Actual": case.actual,
+        "Fixture": case.fixture,
+        "Wire": "\n".join(f"{m.direction} {shorten(m.text, WIRE_LIMIT)}" for m in case.transcript),
+        "Stderr": "\n".join(case.stderr.rstrip().split("\n")[-STDERR_LINES:]),
+        "Rerun": case.rerun,
+    }
+    for label, text in fields.items():
+        if text:
+            body = text.rstrip().replace("\n", "\n  " + " " * _LABEL_WIDTH)
+            lines.append(f"  {label + ':':<{_LABEL_WIDTH}}{body}")
+    return escaping.terminal("\n".join(lines))
+
+
+def summary_lines(report: Report, baseline: Baseline | None = None, color: bool = False) -> Iterable[str]:
+    blocks = (
+        _sections(report),
+        _listed("Errors of the harness", _RED, report, [c for c in report.cases if c.outcome == "error"]),
+        _listed("Warnings (a failed SHOULD)", _YELLOW, report, [c for c in report.cases if c.is_warning]),
+        _untested(report),
+        _against_baseline(report, baseline),
+        *(_verdicts(report, target) for target in report.targets),
+    )
+    for block in filter(None, map(list, blocks)):
+        yield from (_paint(line, color) for line in block)
+        yield ""
+    yield _paint([("Verdict: ", _BOLD), (report.verdict, _COLORS.get(report.verdict, _DIM))], color)
+
+
+def _paint(line: Line, color: bool) -> str:
+    pieces = ((escaping.terminal(text, newlines=False), code) for text, code in line)
+    return "".join(f"\x1b[{code}m{text}\x1b[0m" if color and code else text for text, code in pieces).rstrip()
+
+
+def _sections(report: Report) -> Iterator[Line]:
+    """A line for each section with the requirements met, and below it those that were not."""
+    table: list[tuple[str, list[tuple[str, Status]]]] = []
+    for section in matrix.sections(report):
+        columns = list(zip(*(row.statuses for row in section.rows), strict=True))
+        if all(matrix.gravest(column) not in _COLORS for column in columns):
+            continue
+        table.append((section.title, [(_score(column), matrix.gravest(column)) for column in columns]))
+        for row in section.rows:
+            if matrix.gravest(row.statuses) in (Status.FAIL, Status.ERROR, Status.WARNING):
+                table.append((f"  {row.requirement.id}", [(each, each) for each in row.statuses]))
+    if not table:
+        return
+    first = max(len("Requirements met"), *(len(title) + 2 for title, _ in table)) + 2
+    widths = [max(len(target.name), len(Status.NOT_APPLICABLE)) + 2 for target in report.targets]
+    names = (target.name.ljust(width) for target, width in zip(report.targets, widths, strict=True))
+    yield [(("Requirements met".ljust(first) + "".join(names)).rstrip(), _BOLD)]
+    for title, cells in table:
+        padded = zip(cells, widths, strict=True)
+        yield [
+            (f"  {title}".ljust(first), _PLAIN),
+            *((t.ljust(w), _COLORS.get(s, _DIM)) for (t, s), w in padded),
+        ]
+
+
+def _score(statuses: Sequence[Status]) -> str:
+    applicable = [each for each in statuses if each not in (Status.NOT_APPLICABLE, Status.UNOBSERVABLE)]
+    return f"{applicable.count(Status.PASS)}/{len(applicable)}" if applicable else "-"
+
+
+def _listed(heading: str, code: str, report: Report, cases: Sequence[CaseResult]) -> Iterator[Line]:
+    if cases:
+        yield [(heading, _BOLD)]
+    for case in cases:
+        name = f"{case.id} [{case.target}]" if len(report.targets) > 1 else case.id
+        yield [(f"  {name}", code), (f": {case.title}", _PLAIN)]
+        if detail := case.actual or case.reason:
+            yield [(f"    {shorten(' '.join(detail.split()), 200)}", _DIM)]
+
+
+def _untested(report: Report) -> Iterator[Line]:
+    groups = matrix.untested(report)
+    left_out = sum(case.deselected for case in report.cases)
+    if groups or left_out:
+        yield [("Untested", _BOLD)]
+    for reason, ids in groups.items():
+        yield [(f"  {reason}", _PLAIN)]
+        yield [(f"    {_some(ids)}", _DIM)]
+    if left_out:
+        cause = "left out by " + " ".join(report.selection) if report.selection else "deselected"
+        cause = "not run: the run stopped early" if report.interrupted else cause
+        yield [(f"  {left_out} of {len(report.cases)} cases {cause}", _PLAIN)]
+
+
+def _against_baseline(report: Report, baseline: Baseline | None) -> Iterator[Line]:
+    new, known, stale = compare(report, baseline)
+    yield from _listed("Failures" if baseline is None else "New failures", _RED, report, new)
+    if baseline is not None and known:
+        yield [("Known failures, in the baseline", _BOLD)]
+        for case in known:
+            reason = baseline.entries(case.target)[case.id]
+            yield [(f"  {case.id} [{case.target}]", _YELLOW), (f": {reason}", _PLAIN)]
+    if stale:
+        yield [("Stale baseline entries, to remove", _BOLD)]
+    for entry in stale:
+        yield [(f"  {entry.id} [{entry.target}]", _RED), (f": {entry.why}", _PLAIN)]
+
+
+def _verdicts(report: Report, target: TargetResult) -> Iterator[Line]:
+    yield [(target.name, _BOLD), (f": {matrix.server(target)}", _PLAIN)]
+    yield [(f"  Set-up: {target.setup}", _DIM)]
+    for profile, result in target.verdicts.items():
+        claimed = result.verdict is not Verdict.NOT_APPLICABLE
+        yield [
+            (f"  {profile:<14}", _PLAIN),
+            (f"{result.verdict:<16}", _COLORS.get(result.verdict, _DIM)),
+            (matrix.tally(report.cases_of(target.name, profile)) if claimed else "not claimed", _DIM),
+        ]
+        if result.untested_musts:
+            yield [(f"    No case ran for {_some(result.untested_musts)}", _YELLOW)]
+    if hidden := [id for result in target.verdicts.values() for id in result.unobservable_musts]:
+        yield [(f"  Not observable from outside, and not counted: {_some(hidden, 2)}", _DIM)]
+
+
+def _some(ids: Sequence[str], shown: int = 4) -> str:
+    return ", ".join(ids[:shown]) + (f" and {len(ids) - shown} more" if len(ids) > shown else "")

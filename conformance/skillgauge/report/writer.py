@@ -1,0 +1,64 @@
+"""Writes a report's folder, and reads its `report.json` back."""
+
+from pathlib import Path
+
+import msgspec
+from msgspec.structs import replace
+
+from skillgauge.report.badge import remove_badges, write_badges
+from skillgauge.report.baseline import Baseline
+from skillgauge.report.junit import junit
+from skillgauge.report.markdown import summary
+from skillgauge.report.model import FORMAT_VERSION, PROFILES, Report
+from skillgauge_runtime.errors import InputError
+from skillgauge_runtime.files import write_atomically
+
+SIZE_LIMIT = 64 * 2**20
+
+
+class _Header(msgspec.Struct):
+    format_version: int
+
+
+def write_reports(report: Report, directory: Path, baseline: Baseline | None = None) -> None:
+    if baseline:
+        targets = (
+            replace(target, caveats=(*target.caveats, "baselined"))
+            if baseline.entries(target.name)
+            else target
+            for target in report.targets
+        )
+        report = replace(report, targets=tuple(targets))
+    directory.mkdir(parents=True, exist_ok=True)
+    # First, so that a write that fails leaves no old badge beside a new report.
+    remove_badges(directory)
+    write_atomically(
+        directory / "report.json", msgspec.json.format(msgspec.json.encode(report), indent=1) + b"\n"
+    )
+    write_atomically(directory / "junit.xml", junit(report, baseline))
+    write_atomically(directory / "summary.md", summary(report, baseline).encode())
+    write_badges(report, directory)
+
+
+def read_report(path: Path) -> Report:
+    """From a report's folder, or from the file itself."""
+    path = path / "report.json" if path.is_dir() else path
+    try:
+        with path.open(encoding="utf-8-sig") as file:
+            text = file.read(SIZE_LIMIT + 1)
+        if len(text) > SIZE_LIMIT:
+            raise InputError(f"{path}: a report holds at most {SIZE_LIMIT:,} characters")
+        version = msgspec.json.decode(text, type=_Header).format_version
+        if version != FORMAT_VERSION:
+            raise InputError(f"{path}: format version {version}; this skillgauge reads {FORMAT_VERSION}")
+        report = msgspec.json.decode(text, type=Report)
+    except OSError as error:
+        raise InputError(f"{path}: cannot read the report: {error.strerror}") from None
+    except (ValueError, RecursionError) as error:
+        raise InputError(f"{path}: not a skillgauge report: {error}") from None
+    names = {target.name for target in report.targets}
+    if len(names) < len(report.targets) or any(case.target not in names for case in report.cases):
+        raise InputError(f"{path}: each case must name one of the targets, and each target have its own name")
+    if any(set(target.verdicts) != set(PROFILES) for target in report.targets):
+        raise InputError(f"{path}: each target must have a verdict for {', '.join(PROFILES)}")
+    return report
