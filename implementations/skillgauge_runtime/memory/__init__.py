@@ -1,0 +1,1 @@
+"""Origin memory: full-text search over a snapshot."""

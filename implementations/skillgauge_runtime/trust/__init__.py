@@ -1,0 +1,1 @@
+"""From attestations and a reviewer registry to a verdict for each skill."""
