@@ -42,6 +42,7 @@ class GuestError(Exception):
         super().__init__(kind, message)
         self.kind = kind
         self.message = message
+        self.gas = 0  # What a run of JavaScript had used by then.
 
     def __str__(self) -> str:
         return f"{self.kind}: {self.message}"

@@ -5,16 +5,16 @@ from typing import NamedTuple
 KB = 1 << 10
 MB = 1 << 20
 
-# One gas is one of QuickJS's interrupt polls: about 10,000 loop turns or function calls.
-# Each default ends an endless loop within a few seconds on its backend.
-DEFAULT_GAS = {"wasmtime": 20_000, "python": 150}
+# One gas is one jump or function call in JavaScript. These end an endless loop in a second or two.
+DEFAULT_GAS = {"wasmtime": 100_000_000, "python": 1_500_000}
+DEFAULT_RUN_SECONDS = {"wasmtime": 5.0, "python": 10.0}
 
 
 class Limits(NamedTuple):
     # One run of JavaScript: loading an artifact, or one call of its handler.
     gas: int | None = None  # None stands for the backend's default.
+    run_seconds: float | None = None  # Likewise. Stops what gas misses; waits on capabilities are free.
     memory_bytes: int = 64 * MB
-    run_seconds: float = 5.0  # The backstop for work that gas misses. Waits on capabilities are free.
     capability_calls: int = 256
     capability_seconds: float = 60.0  # All the waits of one call together.
 
@@ -23,6 +23,7 @@ class Limits(NamedTuple):
     result_bytes: int = 4 * MB
     definition_bytes: int = 256 * KB  # A tool's name, description and input schema.
     json_depth: int = 200
+    schema_seconds: float = 2.0  # To check one set of arguments against a schema.
 
     # What a site publishes.
     artifact_bytes: int = 4 * MB
@@ -38,6 +39,7 @@ class Limits(NamedTuple):
     wasm_fuel: int = 10_000_000  # For a request without `fuel_limit`.
     table_entries: int = 100_000
     compiler_bytes: int = 256 * MB
+    wasm_workers: int = 4  # Modules that run at once. Further calls wait their turn.
 
     # --command
     command_seconds: float = 10.0

@@ -6,7 +6,7 @@ from queue import SimpleQueue
 from typing import Any, TypeVar, TypeVarTuple
 
 # Address space, not memory: only the pages that a guest's recursion reaches are ever touched.
-STACK_BYTES = 128 << 20
+STACK_BYTES = 64 << 20
 
 _T = TypeVar("_T")
 _Args = TypeVarTuple("_Args")

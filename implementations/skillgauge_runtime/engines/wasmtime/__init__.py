@@ -1,0 +1,5 @@
+"""The wasmtime engine."""
+
+from skillgauge_runtime.engines.wasmtime.module import compile_module
+
+__all__ = ["compile_module"]

@@ -1,0 +1,66 @@
+"""wasmtime's settings, and the ticking epoch that lets a deadline stop running code."""
+
+import functools
+import math
+import threading
+import time
+
+import wasmtime
+from wasmtime import _bindings
+
+_NATIVE_STACK_BYTES = 16 << 20  # Enough that QuickJS overflows its own stack first.
+_TICK_SECONDS = 0.05
+
+# Off for every module. Each gives a guest a second memory or heap, which the one cap would not cover,
+# or a type that wasmtime's C API cannot describe.
+_UNCAPPED_FEATURES = ("multi_memory", "threads", "gc", "function_references", "exceptions")
+
+
+class Compiler:
+    """A wasmtime engine whose epoch follows the clock."""
+
+    def __init__(self, *, metered: bool, pinned: bool) -> None:
+        self.metered = metered
+        config = wasmtime.Config()
+        for feature in _UNCAPPED_FEATURES:
+            setattr(config, f"wasm_{feature}", False)
+        config.wasm_component_model = False
+        config.wasm_relaxed_simd_deterministic = True
+        config.cranelift_nan_canonicalization = not pinned  # QuickJS does that itself.
+        config.consume_fuel = metered
+        config.epoch_interruption = True
+        config.memory_may_move = False  # An instance keeps a view of its memory.
+        config.native_unwind_info = False
+        config.max_wasm_stack = _NATIVE_STACK_BYTES
+        # Unused, but wasmtime aborts unless it is the larger of the two.
+        _bindings.wasmtime_config_async_stack_size_set(config.ptr(), 2 * _NATIVE_STACK_BYTES)
+        self.engine = wasmtime.Engine(config)
+        self._epoch = 0
+        self._started = time.monotonic()
+        threading.Thread(target=self._tick, daemon=True).start()
+
+    def ticks_until(self, seconds: float) -> int:
+        """Counted from the epoch as it is, so that a ticker that fell behind stops no guest early."""
+        return max(0, math.ceil((time.monotonic() + seconds - self._started) / _TICK_SECONDS) - self._epoch)
+
+    def _tick(self) -> None:
+        while True:
+            time.sleep(_TICK_SECONDS)
+            for _ in range(self.ticks_until(-_TICK_SECONDS)):
+                self.engine.increment_epoch()
+                self._epoch += 1
+
+
+compiler = functools.cache(Compiler)
+
+
+def is_valid_with_every_feature(binary: bytes) -> bool:
+    config = wasmtime.Config()
+    for feature in _UNCAPPED_FEATURES:
+        setattr(config, f"wasm_{feature}", True)
+    config.wasm_component_model = False
+    try:
+        wasmtime.Module.validate(wasmtime.Engine(config), binary)
+    except wasmtime.WasmtimeError:
+        return False
+    return True

@@ -1,0 +1,102 @@
+"""Compiles a module, and describes its imports and exports."""
+
+import hashlib
+from collections.abc import Iterator, Mapping
+from ctypes import byref
+from functools import cached_property
+from pathlib import Path
+from typing import Any
+
+import wasmtime
+from wasmtime import _bindings
+
+from skillgauge_runtime import cache
+from skillgauge_runtime.engines.interface import Caps, Extern, HostFunction
+from skillgauge_runtime.engines.stack import on_deep_stack
+from skillgauge_runtime.engines.wasmtime import compiler as settings
+from skillgauge_runtime.engines.wasmtime.instance import Instance
+from skillgauge_runtime.engines.wasmtime.native import summary, text_of
+from skillgauge_runtime.errors import GuestError, Kind
+
+_KINDS = ("function", "global", "table", "memory")
+_VALUE_TYPES = {0: "i32", 1: "i64", 2: "f32", 3: "f64", 4: "v128", 128: "externref", 129: "funcref"}
+
+
+class Module:
+    def __init__(self, compiler: settings.Compiler, compiled: wasmtime.Module) -> None:
+        self.compiler = compiler
+        self.compiled = compiled
+
+    @cached_property
+    def imports(self) -> list[Extern]:
+        return [
+            _describe(_bindings.wasm_importtype_name(item), _bindings.wasm_importtype_type(item))._replace(
+                module=text_of(_bindings.wasm_importtype_module(item))
+            )
+            for item in self._list("import")
+        ]
+
+    @cached_property
+    def exports(self) -> list[Extern]:
+        return [
+            _describe(_bindings.wasm_exporttype_name(item), _bindings.wasm_exporttype_type(item))
+            for item in self._list("export")
+        ]
+
+    @cached_property
+    def exports_by_name(self) -> dict[str, Extern]:
+        return {export.name: export for export in self.exports}
+
+    def instantiate(
+        self, imports: Mapping[tuple[str, str], HostFunction], caps: Caps, *, seconds: float, fuel: int = 0
+    ) -> Instance:
+        return on_deep_stack(Instance, self, imports, caps, seconds, fuel)
+
+    def _list(self, side: str) -> Iterator[Any]:
+        # The Python binding's own lists cannot tell v128 from other types.
+        vector = getattr(_bindings, f"wasm_{side}type_vec_t")()
+        getattr(_bindings, f"wasmtime_module_{side}s")(self.compiled.ptr(), byref(vector))
+        try:
+            yield from vector.data[: vector.size]
+        finally:
+            getattr(_bindings, f"wasm_{side}type_vec_delete")(byref(vector))
+
+
+def compile_module(binary: bytes, *, metered: bool = False, pinned: bool = False) -> Module:
+    compiler = settings.compiler(metered=metered, pinned=pinned)
+    if not binary.startswith(b"\0asm"):  # The binding would take anything else for the text format.
+        raise GuestError(Kind.INVALID_MODULE, "the bytes do not start with WebAssembly's magic number")
+    try:
+        compiled = _compile_cached(compiler, binary) if pinned else wasmtime.Module(compiler.engine, binary)
+    except wasmtime.WasmtimeError as error:
+        kind = Kind.UNSUPPORTED if settings.is_valid_with_every_feature(binary) else Kind.INVALID_MODULE
+        raise GuestError(kind, summary(str(error))) from None
+    return Module(compiler, compiled)
+
+
+def _compile_cached(compiler: settings.Compiler, binary: bytes) -> wasmtime.Module:
+    inputs = hashlib.sha256(binary + Path(settings.__file__).read_bytes())
+    key = f"wasmtime {inputs.hexdigest()} {compiler.metered}"
+    if (entry := cache.read(key)) is not None:
+        try:
+            return wasmtime.Module.deserialize(compiler.engine, entry)
+        except wasmtime.WasmtimeError:
+            pass  # wasmtime itself refuses what another release or processor compiled.
+    compiled = wasmtime.Module(compiler.engine, binary)
+    cache.write(key, bytes(compiled.serialize()))
+    return compiled
+
+
+def _describe(name: Any, extern_type: Any) -> Extern:
+    kind = _KINDS[_bindings.wasm_externtype_kind(extern_type)]  # type: ignore[call-overload]
+    if kind != "function":
+        return Extern(text_of(name), kind)
+    signature = _bindings.wasm_externtype_as_functype_const(extern_type)
+    params, results = _bindings.wasm_functype_params(signature), _bindings.wasm_functype_results(signature)
+    return Extern(text_of(name), kind, _value_types(params), _value_types(results))
+
+
+def _value_types(pointer: Any) -> tuple[str, ...]:
+    vector = pointer.contents
+    kinds: list[Any] = [_bindings.wasm_valtype_kind(item) for item in vector.data[: vector.size]]
+    return tuple(_VALUE_TYPES[kind] for kind in kinds)

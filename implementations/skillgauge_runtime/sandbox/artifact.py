@@ -1,0 +1,116 @@
+"""Loads an artifact, and calls its handler from a clean state each time."""
+
+import os
+import time
+from collections.abc import Iterable, Mapping
+from typing import Any
+
+from skillgauge_runtime.engines.stack import begin, on_deep_stack
+from skillgauge_runtime.errors import GuestError, Kind
+from skillgauge_runtime.limits import DEFAULT_GAS, DEFAULT_RUN_SECONDS, Limits
+from skillgauge_runtime.sandbox import values
+from skillgauge_runtime.sandbox.capabilities import Capability, Requests
+from skillgauge_runtime.sandbox.machine import Image
+from skillgauge_runtime.sandbox.pool import Pool
+from skillgauge_runtime.sandbox.run import Outcome, run
+from skillgauge_runtime.sandbox.schema import InputSchema
+
+_FIXED_SEED = b"gauge\0\0\1"
+_FIXED_CLOCK = 1_767_225_600 * 10**9  # 2026-01-01T00:00:00Z
+
+
+class Sandbox:
+    """Thread-safe. `fixed` stops the clock, pins the random seed and answers capabilities in order."""
+
+    def __init__(self, backend: str, limits: Limits, *, fixed: bool = False) -> None:
+        self.limits = limits
+        self.fixed = fixed
+        self.gas = DEFAULT_GAS[backend] if limits.gas is None else limits.gas
+        self.seconds = DEFAULT_RUN_SECONDS[backend] if limits.run_seconds is None else limits.run_seconds
+        self.pool = Pool(backend, limits.memory_bytes)
+        begin(self.pool.boot)  # While the caller fetches its artifacts. A failure shows again in `load`.
+
+    def load(self, source: bytes, capabilities: Iterable[str] = ("fetchOrigin",)) -> "Artifact":
+        """Evaluate verified bytes. `capabilities` names the functions that `host` has."""
+        if len(source) > (most := self.limits.artifact_bytes):
+            raise GuestError(
+                Kind.INVALID_ARTIFACT, f"the artifact is larger than the limit of {most:,} bytes"
+            )
+        return on_deep_stack(Artifact, self, source.decode("utf-8-sig", "replace"), list(capabilities))
+
+    def seed(self) -> bytes:
+        return _FIXED_SEED if self.fixed else os.urandom(8)
+
+
+class Artifact:
+    def __init__(self, sandbox: Sandbox, source: str, capabilities: list[str]) -> None:
+        self._sandbox = sandbox
+        self._owner = object()
+        # Kept, so that evaluating it again gives the very same state.
+        self._texts = values.pack({"source": source, "capabilities": capabilities})
+        self._seed = sandbox.seed()
+        self._clock = _FIXED_CLOCK if sandbox.fixed else time.time_ns()
+        _, loaded = self._evaluate()
+        self.name, self.description, self.input_schema = _check_definition(loaded.value)
+        self._schema = InputSchema(self.input_schema, sandbox.limits.schema_seconds)
+
+    def call(self, arguments: Mapping[str, Any], capabilities: Mapping[str, Capability]) -> Outcome:
+        return on_deep_stack(self._call, arguments, capabilities)
+
+    def _call(self, arguments: Mapping[str, Any], capabilities: Mapping[str, Capability]) -> Outcome:
+        sandbox, pool = self._sandbox, self._sandbox.pool
+        texts = self._check_arguments(arguments)
+        image = pool.images.get(self._owner) or self._evaluate()[0]
+        machine = pool.take(image, self._owner)
+        try:
+            machine.begin(sandbox.gas, sandbox.seed(), _FIXED_CLOCK if sandbox.fixed else None)
+            requests = Requests(capabilities, sandbox.limits, in_order=sandbox.fixed)
+            return run(machine, "call", texts, requests, sandbox.limits, sandbox.seconds)
+        finally:
+            pool.give_back(machine, image.size)
+
+    def _evaluate(self) -> tuple[Image, Outcome]:
+        sandbox, pool = self._sandbox, self._sandbox.pool
+        _, image = pool.boot()
+        machine = pool.take(image, self._owner)
+        try:
+            machine.begin(sandbox.gas, self._seed, self._clock)
+            requests = Requests({}, sandbox.limits, in_order=True)
+            loaded = run(machine, "load", self._texts, requests, sandbox.limits, sandbox.seconds)
+            image = machine.capture()
+        finally:
+            pool.give_back(machine, image.size)
+        pool.keep(image, self._owner)
+        return image, loaded
+
+    def _check_arguments(self, arguments: Mapping[str, Any]) -> list[bytes]:
+        limits = self._sandbox.limits
+        try:
+            texts = values.pack(arguments)
+            size = sum(map(len, texts))
+            if size > limits.arguments_bytes:
+                raise ValueError(f"they are larger than the limit of {limits.arguments_bytes:,} bytes")
+            if size > 2 * limits.json_depth:
+                values.check_depth(arguments, limits.json_depth)
+        except (ValueError, RecursionError) as error:
+            raise GuestError(Kind.INVALID_ARGUMENTS, f"the arguments cannot be used: {error}") from None
+        self._schema.check(arguments, size)
+        return texts
+
+
+def _check_definition(registered: Any) -> tuple[str, str, dict[str, Any]]:
+    name, schema = registered.get("name"), registered.get("inputSchema")
+    description = "" if registered.get("description") is None else registered["description"]
+    if (count := registered.get("registrations")) != 1:
+        problem = f"registerTool was called {count} times, not exactly once"
+    elif not isinstance(name, str) or not name:
+        problem = "the registered name is not a string"
+    elif registered.get("handler") != "function":
+        problem = "the registered handler is not a function"
+    elif not isinstance(schema, dict):
+        problem = "the registered inputSchema is not an object"
+    elif not isinstance(description, str):
+        problem = "the registered description is not a string"
+    else:
+        return name, description, schema
+    raise GuestError(Kind.INVALID_ARTIFACT, problem)

@@ -1,0 +1,174 @@
+"""One instance of QuickJS: its budget, its memory images, and the calls into the prelude."""
+
+import struct
+import time
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from skillgauge_runtime.engines.interface import Caps, HostFunction, Module
+from skillgauge_runtime.errors import GuestError, Kind
+from skillgauge_runtime.limits import KB
+from skillgauge_runtime.sandbox import quickjs
+from skillgauge_runtime.sandbox.quickjs import STACK_TOP, STEPS_PER_INTERRUPT
+
+_ENTRY_POINTS = ("load", "call", "resolve", "reject", "report")
+_BOOT_SECONDS = 600.0  # Only our own code runs then, perhaps while it is being translated.
+_BOOT_MICROSECONDS = 0x0005_A5A5_5A5A_A5A5  # QuickJS seeds from the clock; this shows us where.
+_SPARE_HEAP_BYTES = 512 * KB  # So that a small call never grows memory.
+_GAS_PER_JOB = 100  # A promise job takes about as long as this many steps.
+_PAGE_BYTES = 64 * KB
+_ENOSYS = 52
+
+# Between calls the stack is empty, so its far end can carry what we pass in.
+_RESULT, _ARGUMENTS, _TEXT = 16, 32, 64 * KB
+_TEXT_BYTES = 256 * KB
+
+_WORD = struct.Struct("<I")
+_SPAN = struct.Struct("<II")
+_SEED_AND_STEPS = struct.Struct("<8si")
+
+
+class Image(NamedTuple):
+    """All of QuickJS's state between two calls."""
+
+    data: bytes  # From the top of the stack to the end of the heap in use.
+    edge: bytes  # The last bytes of memory.
+    size: int
+    handles: dict[str, int]
+    seed_address: int
+
+
+class Machine:
+    def __init__(self, module: Module, memory_bytes: int) -> None:
+        self.owner: object = None  # Whose data memory may hold.
+        self.clock: int | None = None  # In nanoseconds. None is the real one.
+        self._spent = self._gas = 0
+        self._handles: dict[str, int] = {}
+        self._seed_address = 0
+        self.stopped = False  # In the middle of a step, with frames left on its stack.
+        imports: dict[tuple[str, str], HostFunction] = {
+            (wanted.module, wanted.name): self._import(wanted.module, wanted.name)
+            for wanted in module.imports
+        }
+        self.instance = module.instantiate(imports, Caps(memory_bytes), seconds=_BOOT_SECONDS)
+
+    def boot(self) -> Image:
+        """Start QuickJS and run the prelude. Every artifact begins from the image that this returns."""
+        self.clock, self._gas = _BOOT_MICROSECONDS * 1000, 1 << 62
+        prelude = Path(__file__).with_name("prelude.js").read_bytes()
+        self._call("qjs_free", self._call("qjs_alloc", _SPARE_HEAP_BYTES), _SPARE_HEAP_BYTES)
+        entry_points = self._produce("eval_code", self._place(prelude), len(prelude))
+        for name in _ENTRY_POINTS:
+            self._handles[name] = self._produce(
+                "get_prop", entry_points, self._place(name.encode()), len(name)
+            )
+        self._handles["this"] = entry_points
+        seed = _BOOT_MICROSECONDS.to_bytes(8, "little")
+        self._seed_address = STACK_TOP + self.capture().data.index(seed)
+        return self.capture()
+
+    def capture(self) -> Image:
+        size, edge = self.instance.size(), quickjs.HEAP_EDGE_BYTES
+        end = min(self._word(quickjs.HEAP_TOP) + edge, size)
+        data = self.instance.read(STACK_TOP, end - STACK_TOP)
+        return Image(data, self.instance.read(size - edge, edge), size, self._handles, self._seed_address)
+
+    def restore(self, image: Image, owner: object) -> None:
+        """Go back to `image`, whose memory must be at least as large as this machine's."""
+        instance = self.instance
+        if owner is not self.owner:
+            size = instance.size()
+            if self.owner is not None:  # Free memory too, or a bug in QuickJS could leak it to a stranger.
+                instance.write(0, bytes(size))
+            instance.grow((image.size - size) // _PAGE_BYTES)
+            self.owner, self._handles, self._seed_address = owner, image.handles, image.seed_address
+        if self.stopped:
+            instance.set_global("__stack_pointer", STACK_TOP)
+            self.stopped = False
+        instance.write(STACK_TOP, image.data)
+        instance.write(image.size - len(image.edge), image.edge)
+
+    def begin(self, gas: int, seed: bytes, clock: int | None) -> None:
+        self._spent, self._gas, self.clock = 0, gas, clock
+        self.instance.write(self._seed_address, _SEED_AND_STEPS.pack(seed, STEPS_PER_INTERRUPT))
+
+    def gas_used(self) -> int:
+        return self._spent + STEPS_PER_INTERRUPT - self._word(self._seed_address + quickjs.STEPS_AFTER_SEED)
+
+    def ran_out_of_memory(self) -> bool:
+        """The guest may see any error, even a thrown `null`, so ask its allocator."""
+        return self._word(quickjs.ERRNO) == quickjs.ENOMEM
+
+    def step(self, entry_point: str, texts: Sequence[bytes], most_bytes: int) -> bytes:
+        """Call the prelude, run the promise jobs that follow, and return what it reports."""
+        self.stopped = True
+        handles, this = self._handles, self._handles["this"]
+        strings = [self._string(text) for text in texts]
+        self.instance.write(_ARGUMENTS, struct.pack(f"<{len(strings)}I", *strings))
+        self._produce("call_function", handles[entry_point], this, _ARGUMENTS, len(strings))
+        if entry_point != "call":  # Otherwise the next restore frees them.
+            for string in strings:
+                self.instance.call("free_value", string)
+        while jobs := self._call("execute_pending_jobs"):
+            self._charge(jobs * _GAS_PER_JOB)
+        if self._call("get_string", self._produce("call_function", handles["report"], this, 0, 0)):
+            raise GuestError(Kind.INVALID_RESULT, "the result is not well-formed text")
+        self.stopped = False
+        address, length = _SPAN.unpack(self.instance.read(quickjs.LAST_STRING, _SPAN.size))
+        if length > most_bytes:
+            raise GuestError(
+                Kind.INVALID_RESULT, f"the output is larger than the limit of {most_bytes:,} bytes"
+            )
+        return self.instance.read(address, length)
+
+    def _call(self, export: str, *args: int) -> Any:
+        return (self.instance.call(export, *args) or (None,))[0]
+
+    def _produce(self, export: str, *args: int) -> int:
+        """Call an export that returns a status, and hands its value back through a last argument."""
+        if self.instance.call(export, *args, _RESULT)[0]:
+            raise GuestError(Kind.THROWN, f"QuickJS failed in {export}")
+        return self._word(_RESULT)
+
+    def _string(self, text: bytes) -> int:
+        address = self._place(text)
+        handle: int = self._call("new_string", address, len(text))
+        if address != _TEXT:
+            self.instance.call("qjs_free", address, len(text))
+        return handle
+
+    def _place(self, text: bytes) -> int:
+        address: int = _TEXT if len(text) <= _TEXT_BYTES else self._call("qjs_alloc", len(text))
+        if not address:
+            raise GuestError(Kind.MEMORY, "no room for the input")
+        self.instance.write(address, text)
+        return address
+
+    def _word(self, address: int) -> int:
+        word: int = _WORD.unpack(self.instance.read(address, 4))[0]
+        return word
+
+    def _import(self, module: str, name: str) -> HostFunction:
+        granted: dict[str, HostFunction] = {
+            "host_interrupt": self._interrupt,
+            "clock_time_get": self._tell_time,
+            "random_get": lambda _address, _length: 0,  # Keys for hash tables that we never fill.
+        }
+        # No module can be loaded, and no file or variable read.
+        return granted.get(name, lambda *_: 0 if module == "env" else _ENOSYS)
+
+    def _interrupt(self) -> int:
+        self._charge(STEPS_PER_INTERRUPT)
+        return 0
+
+    def _charge(self, gas: int) -> None:
+        # Asking QuickJS to stop is not enough: a promise swallows that. An exception unwinds it whole.
+        self._spent += gas
+        if self._spent > self._gas:
+            raise GuestError(Kind.GAS, f"the code used up its budget of {self._gas:,} gas")
+
+    def _tell_time(self, _clock: int, _precision: int, address: int) -> int:
+        now = time.time_ns() if self.clock is None else self.clock
+        self.instance.write(address, now.to_bytes(8, "little"))
+        return 0

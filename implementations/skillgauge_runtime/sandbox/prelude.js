@@ -1,0 +1,124 @@
+// Runs once, before any artifact, and gives the host its entry points.
+//
+// An artifact can replace any built-in, so this code uses only what it captured here, and never a
+// method of a string or an array. It reports in lines, each a tag and JSON; see run.py.
+(() => {
+  const { parse, stringify } = JSON;
+  const { apply } = Reflect;
+  const { Error, Promise, String, eval: evaluate } = globalThis;
+  const slice = String.prototype.slice;
+  for (const name of ["atob", "btoa", "DOMException", "InternalError", "performance", "queueMicrotask"]) {
+    delete globalThis[name];
+  }
+  delete Error.prepareStackTrace; // It would hand an artifact the functions below.
+
+  const resolvers = { __proto__: null };
+  const rejecters = { __proto__: null };
+  const refusals = { __proto__: null };
+  let definition, handler;
+  let registrations = 0, requests = 0, loading = true, outbox = "", ending = "";
+
+  const clip = (text) => apply(slice, text, [0, 2000]);
+
+  function fail(tag, thrown) {
+    for (const id in refusals) if (refusals[id] === thrown) return (ending = "C" + id);
+    let message = "a value that cannot be shown", stack = "";
+    try {
+      if (thrown instanceof Error) {
+        message = String(thrown);
+        stack = String(thrown.stack);
+      } else {
+        message = (typeof thrown === "object" && stringify(thrown)) || String(thrown);
+      }
+    } catch {}
+    ending = `${tag}[${stringify(clip(message))},${stringify(clip(stack))}]`;
+  }
+
+  function finish(value) {
+    try {
+      ending = "V" + (stringify(value) ?? "null");
+    } catch (thrown) {
+      fail("I", thrown);
+    }
+  }
+
+  async function follow(promise) {
+    try {
+      finish(await promise);
+    } catch (thrown) {
+      fail("T", thrown);
+    }
+  }
+
+  const capability = (name) => (...args) =>
+    new Promise((resolve, reject) => {
+      if (loading) throw new Error(`host.${name} can be called only from a handler`);
+      let count = args.length, line = "Q[" + stringify(name);
+      while (count && args[count - 1] === undefined) count--;
+      for (let i = 0; i < count; i++) line += "," + (stringify(args[i]) ?? "null");
+      outbox += line + "]\n";
+      resolvers[requests] = resolve;
+      rejecters[requests++] = reject;
+    });
+
+  // Long strings travel beside the JSON, as pairs of a key and its text, to spare the parser.
+  function receive(parts) {
+    const value = parse(parts[0]);
+    for (let i = 1; i < parts.length; i += 2) value[parts[i]] = parts[i + 1];
+    return value;
+  }
+
+  globalThis.registerTool = function registerTool(tool) {
+    if (!loading) throw new Error("registerTool can be called only while the artifact loads");
+    registrations++;
+    definition = tool;
+  };
+
+  return {
+    load(...parts) {
+      const { source, capabilities } = receive(parts);
+      globalThis.host = {};
+      for (const name of capabilities) host[name] = capability(name);
+      try {
+        evaluate(source);
+      } catch (thrown) {
+        fail("T", thrown);
+      }
+    },
+
+    call(...parts) {
+      ending = "";
+      try {
+        const result = apply(handler, definition, [receive(parts)]);
+        if (typeof result?.then === "function") follow(result);
+        else finish(result);
+      } catch (thrown) {
+        fail("T", thrown);
+      }
+    },
+
+    resolve(id, ...parts) {
+      resolvers[id](receive(parts));
+    },
+
+    reject(id, ...parts) {
+      rejecters[id]((refusals[id] = new Error(receive(parts))));
+    },
+
+    report() {
+      if (loading && !ending) {
+        try {
+          handler = definition?.handler;
+          const { name, description, inputSchema } = definition ?? {};
+          finish({ __proto__: null, registrations, handler: typeof handler, name, description, inputSchema });
+        } catch (thrown) {
+          fail("T", thrown);
+        }
+      }
+      loading = false;
+      const lines = outbox + ending;
+      outbox = "";
+      return lines;
+    },
+  };
+})();

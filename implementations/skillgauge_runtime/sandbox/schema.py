@@ -1,0 +1,77 @@
+"""Checks arguments against a publisher's schema, which may be built to stall or crash a validator.
+
+A validator cannot be interrupted, and holds up every thread while it works. So a check runs here only
+when its cost is known to be small. Any other runs in a worker process that ends itself if it overruns.
+"""
+
+import re
+import sys
+from typing import Any
+
+from skillgauge_runtime.errors import GuestError, Kind
+from skillgauge_runtime.sandbox import validator, values
+
+# Without these keywords, the work is at most the size of the schema times that of the arguments.
+_UNBOUNDED = re.compile(
+    rb'"(?:pattern|\$(?:ref|dynamicRef|recursiveRef))":"|"(?:patternProperties|unevaluated\w+)":'
+)
+_SMALL_PRODUCT = 20_000_000
+_MOST_IDLE = 2
+
+_idle: list[Any] = []
+
+
+class InputSchema:
+    def __init__(self, schema: dict[str, Any], seconds: float) -> None:
+        self._text = values.encode(schema)
+        self._seconds = seconds
+        self._compiled: Any = None
+        try:
+            if _UNBOUNDED.search(self._text):
+                problem = self._ask_worker(b"")
+            else:
+                self._compiled, problem = validator.compile_schema(schema), ""
+        except ValueError as error:
+            problem = validator.describe(error)
+        if problem:
+            raise GuestError(Kind.INVALID_ARTIFACT, f"the registered inputSchema cannot be used: {problem}")
+
+    def check(self, arguments: object, size: int) -> None:
+        if self._compiled and len(self._text) * size <= _SMALL_PRODUCT:
+            problem = validator.first_problem(self._compiled, arguments)
+        else:
+            problem = self._ask_worker(values.encode(arguments))
+        if problem:
+            raise GuestError(Kind.INVALID_ARGUMENTS, problem)
+
+    def _ask_worker(self, arguments: bytes) -> str:
+        worker = _take_worker()
+        try:
+            worker.stdin.write(b"%f\n%b\n%b\n" % (self._seconds, self._text, arguments))
+            worker.stdin.flush()
+            reply = worker.stdout.readline()
+        except OSError:
+            reply = b""
+        if reply and len(_idle) < _MOST_IDLE:
+            _idle.append(worker)
+        else:
+            worker.communicate()
+        if not reply:
+            return f"checking the schema took more than {self._seconds:g} s, or too much memory"
+        problem: str = values.decode(reply.decode(), 1)
+        return problem
+
+
+def _take_worker() -> Any:
+    import subprocess
+
+    try:
+        while (worker := _idle.pop()).poll() is not None:
+            worker.communicate()
+    except IndexError:
+        # By its path and with -P, so that it imports neither our package nor the current folder.
+        command = [sys.executable, "-P", validator.__file__]
+        return subprocess.Popen(
+            command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL
+        )
+    return worker
