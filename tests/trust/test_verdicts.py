@@ -83,8 +83,17 @@ def test_an_altered_entry_outweighs_a_good_one(judged, fields, change):
 
 def test_junk_does_not_spoil_its_neighbours(judged, fields):
     good = ALICE.attest(fields)
-    junk = [None, 1, "x", [], {}, good | {"signature": None}, good | {"attester": []}]
-    verdicts, assessments = judged([*junk, good | {"note": {"any": 1}}])
+    junk = [
+        None,
+        1,
+        "x",
+        [],
+        {},
+        good | {"signature": None},
+        good | {"attester": []},
+        good | {"origin": "\ud800"},
+    ]
+    verdicts, assessments = judged([*junk, good | {"note": "half an emoji: \ud83d"}])
     assert verdicts == ["attested"]
     assert [a.standing for a in assessments] == ["malformed"] * len(junk) + ["valid"]
 

@@ -7,6 +7,8 @@ from typing import Any, NamedTuple
 import msgspec
 
 from skillgauge_runtime.errors import InputError
+from skillgauge_runtime.formats import json_text
+from skillgauge_runtime.formats.origin import parse_origin
 
 PATH = ".well-known/agent-skills/attestations.json"
 SIGSTORE = "sigstore:"
@@ -21,6 +23,13 @@ class Attestation(msgspec.Struct, frozen=True, omit_defaults=True):
     valid_until: date
     signature: str | None = None
     sigstore_bundle: dict[str, Any] | None = None
+
+    def canonical_origin(self) -> str:
+        """An origin that is no URL stays as written, and so matches no site."""
+        try:
+            return str(parse_origin(self.origin))
+        except InputError:
+            return self.origin
 
     def signed_fields(self) -> dict[str, str]:
         """The five fields that either kind of signature covers, in the payload's order."""
@@ -41,27 +50,28 @@ class Entry(NamedTuple):
 
 
 def parse(data: bytes) -> list[Entry]:
+    # Not msgspec's decoder, for which half an emoji in one entry's note spoils the whole file.
+    text = json_text.lossless(data.removeprefix(BOM_UTF8))
     try:
-        items = msgspec.json.decode(data.removeprefix(BOM_UTF8), type=list[msgspec.Raw])
-    except (ValueError, RecursionError) as error:
+        if not isinstance(json_text.decode(text), list):
+            raise ValueError("it is another JSON value")
+    except ValueError as error:
         raise InputError(f"attestations.json is not a JSON array: {error}") from None
     entries = []
-    line, offset = 1, data.index(b"[") + 1
-    line += data.count(b"\n", 0, offset)
-    for raw in map(bytes, items):
-        start = data.index(raw, offset)
-        line += data.count(b"\n", offset, start)
+    line, offset = 1, 0
+    for _, value, (start, end) in json_text.members(text, text.index("[")):
+        line, offset = line + text.count("\n", offset, start), start
+        raw = text[start:end].encode(errors="surrogateescape")
         try:
-            entries.append(Entry(line, raw, _attestation(raw)))
-        except (ValueError, RecursionError) as error:
+            entries.append(Entry(line, raw, _attestation(value)))
+        except ValueError as error:
             entries.append(Entry(line, raw, None, str(error)))
-        line += raw.count(b"\n")
-        offset = start + len(raw)
     return entries
 
 
-def _attestation(raw: bytes) -> Attestation:
-    attestation = msgspec.json.decode(raw, type=Attestation)
+def _attestation(value: object) -> Attestation:
+    attestation = msgspec.convert(value, Attestation)
+    attestation.payload()  # Raises for text that UTF-8 cannot hold.
     proof = "sigstore_bundle" if attestation.attester.startswith(SIGSTORE) else "signature"
     if getattr(attestation, proof) is None:
         raise ValueError(f"Object missing required field `{proof}`")

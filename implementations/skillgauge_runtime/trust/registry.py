@@ -10,7 +10,6 @@ import msgspec
 
 from skillgauge_runtime.errors import InputError
 from skillgauge_runtime.formats.attestations import SIGSTORE, Attestation
-from skillgauge_runtime.formats.origin import parse_origin
 from skillgauge_runtime.trust import ed25519
 
 _NO_EXTRA = "the sigstore package is not installed (pip install 'skillgauge[sigstore]')"
@@ -71,11 +70,7 @@ class Registry:
 
 def _find_signature_fault(key: bytes, attestation: Attestation) -> str:
     # Signers differ on whether the payload holds the origin as written or in canonical form.
-    try:
-        origins = {attestation.origin, str(parse_origin(attestation.origin))}
-    except InputError:
-        origins = {attestation.origin}
-    for origin in origins:
+    for origin in {attestation.origin, attestation.canonical_origin()}:
         payload = msgspec.structs.replace(attestation, origin=origin).payload()
         if ed25519.verifies(key, attestation.signature or "", payload):
             return ""

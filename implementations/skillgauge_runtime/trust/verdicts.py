@@ -6,9 +6,7 @@ from datetime import UTC, date, datetime
 from enum import StrEnum
 from typing import NamedTuple
 
-from skillgauge_runtime.errors import InputError
 from skillgauge_runtime.formats.attestations import Attestation, Entry
-from skillgauge_runtime.formats.origin import parse_origin
 from skillgauge_runtime.trust.registry import Registry, UnknownAttester
 
 
@@ -104,10 +102,7 @@ def _assess(
 
 
 def _same_origin(attestation: Attestation, origin: str) -> bool:
-    try:
-        return str(parse_origin(attestation.origin)) == origin
-    except InputError:
-        return False
+    return attestation.canonical_origin() == origin
 
 
 def _same_artifact(attestation: Attestation, digests: Collection[str]) -> bool:

@@ -1,0 +1,55 @@
+"""A site's folder, opened for editing."""
+
+import hashlib
+from pathlib import Path
+
+from skillgauge_runtime.errors import InputError
+from skillgauge_runtime.files import write_atomically
+from skillgauge_runtime.formats.llms_txt import LLMS_TXT, parse_llms_txt
+from skillgauge_runtime.limits import MB
+from skillgauge_runtime.site.address import open_source
+from skillgauge_runtime.site.folder import Folder
+from skillgauge_runtime.site.source import FetchError, Missing
+
+MAX_FILE_BYTES = 64 * MB
+
+
+class Draft:
+    def __init__(self, site: str, origin: str | None) -> None:
+        with open_source(site, origin) as source:
+            if not isinstance(source, Folder):
+                raise InputError("give the site's folder: a live site cannot be edited")
+        self._folder = source
+        self._digests: dict[str, str] = {}
+        self.origin = source.origin
+        llms_txt = self.read_optional(LLMS_TXT)
+        if llms_txt is None:
+            raise InputError(f"{site} has no {LLMS_TXT}")
+        self.llms_txt_bytes = llms_txt
+        self.llms_txt = parse_llms_txt(llms_txt)
+
+    def read(self, reference: str) -> bytes:
+        """Raises `OutsideOrigin`, or a `FetchError` that names the file."""
+        try:
+            return self._folder.read(reference, MAX_FILE_BYTES, seconds=0).body
+        except FetchError as error:
+            raise type(error)(f"{reference}: {error}") from None
+
+    def read_optional(self, name: str) -> bytes | None:
+        try:
+            return self.read(name)
+        except Missing:
+            return None
+
+    def digest(self, reference: str) -> str:
+        if reference not in self._digests:
+            self._digests[reference] = hashlib.sha256(self.read(reference)).hexdigest()
+        return self._digests[reference]
+
+    def write(self, name: str, data: bytes) -> Path:
+        path = self._folder.root / name
+        if not path.resolve().is_relative_to(self._folder.root):
+            raise InputError(f"{name} is behind a link that leaves the folder")
+        path.parent.mkdir(parents=True, exist_ok=True)
+        write_atomically(path, data)
+        return path

@@ -1,0 +1,59 @@
+"""A reviewer's Ed25519 private key, stored as PKCS#8 PEM, as OpenSSL stores it."""
+
+import os
+import re
+from base64 import b64encode
+from codecs import BOM_UTF8
+from pathlib import Path
+
+from cryptography.exceptions import UnsupportedAlgorithm
+from cryptography.hazmat.primitives import serialization
+from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PrivateKey
+from platformdirs import user_config_path
+
+from skillgauge_runtime.errors import InputError
+from skillgauge_runtime.formats.attestations import SIGSTORE
+
+
+def default_key_file() -> Path:
+    """Away from the working folder, which may be published or committed."""
+    return user_config_path("skillgauge", appauthor=False) / "reviewer.pem"
+
+
+def check_attester(attester: str) -> None:
+    if not re.fullmatch(r"[^:\s]+:\S(.*\S)?", attester) or not attester.isprintable():
+        raise InputError(f"an attester is written TYPE:NAME, such as human:alice, not {attester!r}")
+    if attester.startswith(SIGSTORE):
+        raise InputError("a sigstore: attester signs with Sigstore's own tools, not with a key file")
+
+
+def create_key(path: Path) -> Ed25519PrivateKey:
+    key = Ed25519PrivateKey.generate()
+    pem = key.private_bytes(
+        serialization.Encoding.PEM, serialization.PrivateFormat.PKCS8, serialization.NoEncryption()
+    )
+    path.parent.mkdir(parents=True, exist_ok=True)
+    try:
+        with open(path, "xb", opener=lambda name, flags: os.open(name, flags, 0o600)) as file:
+            file.write(pem)
+    except FileExistsError:
+        raise InputError(f"{path} exists, and a key is never overwritten: name another with --key") from None
+    return key
+
+
+def load_key(path: Path) -> Ed25519PrivateKey:
+    try:
+        key = serialization.load_pem_private_key(path.read_bytes().removeprefix(BOM_UTF8), password=None)
+    except FileNotFoundError:
+        raise InputError(f"there is no key at {path}: run `skillgauge keygen`, or give --key") from None
+    except TypeError:
+        raise InputError(f"{path} has a passphrase: decrypt it with `openssl pkey`") from None
+    except (ValueError, UnsupportedAlgorithm):
+        raise InputError(f"{path} is not a private key in PKCS#8 PEM form") from None
+    if not isinstance(key, Ed25519PrivateKey):
+        raise InputError(f"{path} is a private key, but not an Ed25519 one")
+    return key
+
+
+def public_key(key: Ed25519PrivateKey) -> str:
+    return b64encode(key.public_key().public_bytes_raw()).decode()

@@ -1,0 +1,180 @@
+"""Finds the stale hashes of a site's folder, and what rewriting them voids."""
+
+from collections.abc import Iterator
+from contextlib import suppress
+from typing import NamedTuple
+
+from skillgauge.authoring.draft import Draft
+from skillgauge_runtime.errors import InputError
+from skillgauge_runtime.formats import attestations
+from skillgauge_runtime.formats.index import INDEX_JSON, BrokenIndex, Index, pair, parse_index
+from skillgauge_runtime.formats.json_text import Span, rewrite
+from skillgauge_runtime.formats.llms_txt import LLMS_TXT, Flaw
+from skillgauge_runtime.formats.origin import OutsideOrigin
+from skillgauge_runtime.site.folder import UNPUBLISHED
+from skillgauge_runtime.site.source import FetchError
+from skillgauge_runtime.trust import ed25519
+
+# A line with one of these may hold a hash that cannot be found, so "all is pinned" would be a guess.
+_HIDING = {
+    Flaw.UNCLOSED,
+    Flaw.HEADING,
+    Flaw.OUTSIDE_SECTION,
+    Flaw.ENTRY,
+    Flaw.METADATA,
+    Flaw.TOOL,
+    Flaw.MEMORY,
+}
+_RECIPE_KEYS = ("sha256", "digest")
+
+
+class Note(NamedTuple):
+    file: str
+    line: int
+    message: str
+
+    def __str__(self) -> str:
+        return f"{self.file}:{self.line}: {self.message}"
+
+
+class Slot(NamedTuple):
+    """A place for the hash of the file that `reference` names."""
+
+    file: str
+    line: int
+    skill: str
+    key: str
+    reference: object
+    value: object
+    span: Span | None  # None if the key is missing.
+    signature: object = None  # Over the same file.
+
+
+class Change(NamedTuple):
+    slot: Slot
+    span: Span
+    reference: str
+    value: str
+
+
+class Pinning:
+    """What pinning a folder would do. Nothing is written until `apply`."""
+
+    def __init__(self, draft: Draft) -> None:
+        self._draft = draft
+        self._files = {LLMS_TXT: draft.llms_txt_bytes}
+        self.changes: list[Change] = []
+        self.problems = list(self._unreadable_lines())  # Hashes that a person must mend.
+        self.warnings: list[Note] = []
+        self._index = self._read_index()
+        for slot in (*self._llms_txt_slots(), *self._index_slots()):
+            self._compare(slot)
+        if self.changes:
+            self.warnings += [*self._voided_signatures(), *self._voided_attestations()]
+
+    def apply(self) -> None:
+        for name, data in self._files.items():
+            if values := {change.span: change.value for change in self.changes if change.slot.file == name}:
+                self._draft.write(name, rewrite(data, values))
+
+    def _unreadable_lines(self) -> Iterator[Note]:
+        llms_txt = self._draft.llms_txt
+        for line, flaw, message in llms_txt.problems:
+            if flaw in _HIDING or (flaw is Flaw.ENCODING and not llms_txt.entries):
+                yield Note(LLMS_TXT, line, message)
+
+    def _read_index(self) -> Index:
+        if (data := self._draft.read_optional(INDEX_JSON)) is not None:
+            self._files[INDEX_JSON] = data
+            try:
+                return parse_index(data)
+            except BrokenIndex as error:
+                self.problems.append(Note(INDEX_JSON, error.line, str(error)))
+        return Index({}, {}, [])
+
+    def _llms_txt_slots(self) -> Iterator[Slot]:
+        for memory in self._draft.llms_txt.memories:
+            if memory.snapshot:
+                key = "snapshot_sha256"
+                span = memory.spans.get(key)
+                yield Slot(LLMS_TXT, memory.line, "", key, memory.snapshot, memory.snapshot_sha256, span)
+        for entry in self._draft.llms_txt.entries:
+            for key, reference, wanted in (
+                ("sha256", entry.url, "sha256" in entry.spans),
+                ("tool_sha256", entry.tool, entry.tool),
+            ):
+                if wanted:
+                    value, span = entry.metadata.get(key), entry.spans.get(key)
+                    yield Slot(LLMS_TXT, entry.line, entry.name, key, reference, value, span)
+
+    def _index_slots(self) -> Iterator[Slot]:
+        entries = self._draft.llms_txt.entries
+        paired = pair(entries, self._index.records, self._draft.origin)
+        # A record may leave a path to its entry in llms.txt.
+        paths = {
+            id(record): {"url": entry.url, "tool": entry.tool}
+            for entry in reversed(entries)
+            for record in paired.get(entry.line, ())
+        }
+        for record in self._index.records:
+            fields = paths.get(id(record), {}) | record.fields
+            for key, path in (("digest", "url"), ("sha256", "url"), ("tool_sha256", "tool")):
+                if fields.get(key) is not None:
+                    signature = fields.get("signature") if key in _RECIPE_KEYS else None
+                    place = (INDEX_JSON, record.lines[key], record.name, key)
+                    yield Slot(*place, fields.get(path), fields[key], record.spans[key], signature)
+
+    def _compare(self, slot: Slot) -> None:
+        def note(message: str) -> Note:
+            return Note(slot.file, slot.line, f"cannot pin `{slot.key}`: {message}")
+
+        if not isinstance(slot.reference, str):
+            self.problems.append(note("no path says which file it covers"))
+            return
+        try:
+            value = ("sha256:" if slot.key == "digest" else "") + self._draft.digest(slot.reference)
+        except FetchError as error:
+            self.problems.append(note(str(error)))
+        except OutsideOrigin as error:
+            if self._draft.origin == UNPUBLISHED:
+                self.problems.append(note(f"{slot.reference} is no path: give the site's URL as --origin"))
+            else:  # Only a recipe may live on another origin.
+                (self.warnings if slot.key in _RECIPE_KEYS else self.problems).append(note(str(error)))
+        else:
+            if slot.span is None:
+                self.problems.append(note(f'the key is missing: add "{slot.key}":"{value}"'))
+            elif value != slot.value:
+                self.changes.append(Change(slot, slot.span, slot.reference, value))
+
+    def _voided_signatures(self) -> Iterator[Note]:
+        signed = {
+            (change.slot.skill, change.reference): change.slot
+            for change in self.changes
+            if isinstance(change.slot.signature, str)
+        }
+        for (skill, reference), slot in signed.items():
+            if not self._still_signed(reference, str(slot.signature)):
+                yield Note(INDEX_JSON, slot.line, f"the signature of {skill} is void: sign {reference} again")
+
+    def _still_signed(self, reference: str, signature: str) -> bool:
+        with suppress(ValueError):
+            key = ed25519.decode_key(str(self._index.fields.get("signing_key")))
+            # The upstream signer turns CRLF into LF first.
+            recipe = self._draft.read(reference)
+            return any(ed25519.verifies(key, signature, r) for r in (recipe, recipe.replace(b"\r\n", b"\n")))
+        return False
+
+    def _voided_attestations(self) -> Iterator[Note]:
+        tools = [c for c in self.changes if (c.slot.file, c.slot.key) == (LLMS_TXT, "tool_sha256")]
+        new = {change.slot.line: change.value for change in tools}
+        published = {(e.name, new.get(e.line, e.tool_sha256)) for e in self._draft.llms_txt.entries}
+        retired = {(change.slot.skill, str(change.slot.value)) for change in tools} - published
+        try:
+            entries = attestations.parse(self._draft.read_optional(attestations.PATH) or b"[]")
+        except InputError as error:
+            yield Note(attestations.PATH, 1, f"cannot tell which attestations are void: {error}")
+            return
+        for line, _, attestation, _ in entries:
+            if attestation and (attestation.skill, attestation.tool_sha256) in retired:
+                review = f"the attestation of {attestation.skill} by {attestation.attester}"
+                yield Note(attestations.PATH, line, f"{review} is void: it covers the old artifact")

@@ -1,0 +1,131 @@
+import json
+import os
+import stat
+from base64 import b64decode
+from datetime import date, timedelta
+
+import pytest
+from cryptography.hazmat.primitives import serialization
+from cryptography.hazmat.primitives.asymmetric import ec, ed25519
+
+from skillgauge.cli import main
+
+PUBLISHED = ".well-known/agent-skills/attestations.json"
+
+
+def entries(site):
+    return json.loads((site / PUBLISHED).read_bytes())
+
+
+def test_the_printed_registry_verifies_what_the_key_signs(capsys, attest, site, tmp_path):
+    assert main(["keygen", "--attester", "human:ann", "--key", str(tmp_path / "ann.pem")]) == 0
+    public_key = json.loads(capsys.readouterr().out)["human:ann"]["public_key"]
+    assert attest("ann", "--skill", "search_help", "--note", "read", origin="HTTP://LocalHost:80/")[0] == 0
+    [entry] = entries(site)
+    assert (entry["attester"], entry["note"]) == ("human:ann", "read")
+    assert entry["tool_sha256"] in (site / "llms.txt").read_text().splitlines()[-1]
+    assert date.fromisoformat(entry["valid_until"]) - date.fromisoformat(entry["signed_on"]) == timedelta(90)
+    payload = "http://localhost\nsearch_help\n{tool_sha256}\n{signed_on}\n{valid_until}".format(**entry)
+    key = ed25519.Ed25519PublicKey.from_public_bytes(b64decode(public_key))
+    key.verify(b64decode(entry["signature"]), payload.encode())
+
+
+def test_a_key_is_private_and_never_overwritten(cli, tmp_path):
+    key, link = tmp_path / "new/key.pem", tmp_path / "link.pem"
+    umask = os.umask(0)
+    try:
+        assert cli("keygen", "--key", key)[0] == 0
+    finally:
+        os.umask(umask)
+    assert stat.S_IMODE(key.stat().st_mode) == 0o600
+    before = key.read_bytes()
+    link.symlink_to(tmp_path / "elsewhere")
+    assert [cli("keygen", "--key", path)[0] for path in (key, link)] == [2, 2]
+    assert key.read_bytes() == before
+    assert not (tmp_path / "elsewhere").exists()
+
+
+def test_the_default_key_stays_out_of_the_site(cli, site, tmp_path, monkeypatch):
+    monkeypatch.setenv("HOME", str(tmp_path))
+    monkeypatch.setenv("XDG_CONFIG_HOME", str(tmp_path))
+    monkeypatch.chdir(site)
+    assert cli("keygen")[0] == 0
+    assert cli("attest", ".", "--all", "--origin", "http://localhost", "--attester", "human:ann")[0] == 0
+    assert not list(site.rglob("*.pem"))
+    assert "published with that site" in cli("keygen", "--key", "key.pem")[1]
+
+
+def test_renewing_replaces_only_ones_own_entry(cli, attest, site):
+    attest("bob", "--all")
+    attest("ann", "--all")
+    attest("ann", "--skill", "search_help", origin="http://localhost:1")
+    junk = b'{"big": 1.50, "x":"\\ud800"}'
+    (site / PUBLISHED).write_bytes(b"[" + junk + b"," + (site / PUBLISHED).read_bytes()[1:])
+    before = entries(site)
+    (site / "skills/search_help/tool.js").write_text("// new")
+    cli("pin", site)
+    for _ in range(2):
+        assert attest("ann", "--skill", "search_help", "--valid-until", "2999-01-01")[0] == 0
+    *kept, new = entries(site)
+    assert kept == before[:6] + before[7:]
+    assert new["valid_until"] == "2999-01-01"
+    assert junk in (site / PUBLISHED).read_bytes()
+
+
+def test_namesakes_keep_their_own_attestations(attest, site):
+    llms_txt = (site / "llms.txt").read_text().replace("[book_crossing]", "[search_help]")
+    (site / "llms.txt").write_text(
+        llms_txt.replace('"tool":"/skills/book', '"scope":"b","tool":"/skills/book')
+    )
+    attest("ann", "--skill", "b__search_help")
+    attest("ann", "--skill", "search_help")
+    assert [entry["skill"] for entry in entries(site)] == ["search_help"] * 2
+    assert len({entry["tool_sha256"] for entry in entries(site)}) == 2
+
+
+@pytest.mark.parametrize(
+    ("words", "cause"),
+    [
+        (["--skill", "nope"], "it has next_departures"),
+        (["--all", "--valid-until", "2999-99-99"], "a real date"),
+        (["--all", "--valid-until", "2001-01-01"], "before today"),
+        (["--all", "--attester", "ann"], "TYPE:NAME"),
+        (["--all", "--attester", "sigstore:ann"], "Sigstore's own tools"),
+        (["--all", "--origin", "localhost"], "not an http"),
+        (["--all", "--note", "\udcff"], "not valid text"),
+    ],
+)
+def test_bad_options_sign_nothing(attest, site, words, cause):
+    code, output = attest("ann", *words)
+    assert (code, (site / PUBLISHED).exists()) == (2, False)
+    assert cause in output
+
+
+def test_bytes_other_than_the_pinned_ones_are_not_attested(attest, site):
+    (site / "skills/search_help/tool.js").write_text("// new")
+    code, output = attest("ann", "--all")
+    assert (code, (site / PUBLISHED).exists()) == (2, False)
+    assert "skillgauge pin" in output
+
+
+def test_a_broken_attestations_file_is_left_alone(attest, site):
+    (site / PUBLISHED).write_text("[{")
+    assert attest("ann", "--all")[0] == 2
+    assert (site / PUBLISHED).read_text() == "[{"
+
+
+def pem(key, encryption=None):
+    encryption = encryption or serialization.NoEncryption()
+    return key.private_bytes(serialization.Encoding.PEM, serialization.PrivateFormat.PKCS8, encryption)
+
+
+def test_key_files_from_elsewhere(attest, tmp_path):
+    key = ed25519.Ed25519PrivateKey.generate()
+    for data, said in [
+        (b"\xef\xbb\xbf" + pem(key).replace(b"\n", b"\r\n"), "Attested"),
+        (pem(key, serialization.BestAvailableEncryption(b"word")), "passphrase"),
+        (pem(ec.generate_private_key(ec.SECP256R1())), "not an Ed25519"),
+        (b"", "not a private key"),
+    ]:
+        (tmp_path / "ann.pem").write_bytes(data)
+        assert said in attest("ann", "--all")[1]
