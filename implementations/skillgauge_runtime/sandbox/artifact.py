@@ -7,10 +7,11 @@ from typing import Any
 
 from skillgauge_runtime.engines.stack import begin, on_deep_stack
 from skillgauge_runtime.errors import GuestError, Kind
+from skillgauge_runtime.formats import json_text
 from skillgauge_runtime.limits import DEFAULT_GAS, DEFAULT_RUN_SECONDS, Limits
-from skillgauge_runtime.sandbox import values
 from skillgauge_runtime.sandbox.capabilities import Capability, Requests
 from skillgauge_runtime.sandbox.machine import Image
+from skillgauge_runtime.sandbox.parcel import pack
 from skillgauge_runtime.sandbox.pool import Pool
 from skillgauge_runtime.sandbox.run import Outcome, run
 from skillgauge_runtime.sandbox.schema import InputSchema
@@ -47,7 +48,7 @@ class Artifact:
         self._sandbox = sandbox
         self._owner = object()
         # Kept, so that evaluating it again gives the very same state.
-        self._texts = values.pack({"source": source, "capabilities": capabilities})
+        self._texts = pack({"source": source, "capabilities": capabilities})
         self._seed = sandbox.seed()
         self._clock = _FIXED_CLOCK if sandbox.fixed else time.time_ns()
         _, loaded = self._evaluate()
@@ -86,12 +87,11 @@ class Artifact:
     def _check_arguments(self, arguments: Mapping[str, Any]) -> list[bytes]:
         limits = self._sandbox.limits
         try:
-            texts = values.pack(arguments)
+            texts = pack(arguments)
             size = sum(map(len, texts))
             if size > limits.arguments_bytes:
                 raise ValueError(f"they are larger than the limit of {limits.arguments_bytes:,} bytes")
-            if size > 2 * limits.json_depth:
-                values.check_depth(arguments, limits.json_depth)
+            json_text.check_depth(texts[0].decode(), limits.json_depth)
         except (ValueError, RecursionError) as error:
             raise GuestError(Kind.INVALID_ARGUMENTS, f"the arguments cannot be used: {error}") from None
         self._schema.check(arguments, size)

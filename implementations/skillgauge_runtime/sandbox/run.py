@@ -14,10 +14,11 @@ import time
 from typing import Any, NamedTuple
 
 from skillgauge_runtime.errors import GuestError, Kind
+from skillgauge_runtime.formats import json_text
 from skillgauge_runtime.limits import Limits
-from skillgauge_runtime.sandbox import values
 from skillgauge_runtime.sandbox.capabilities import Requests
 from skillgauge_runtime.sandbox.machine import Machine
+from skillgauge_runtime.sandbox.parcel import pack
 
 
 class Outcome(NamedTuple):
@@ -63,7 +64,7 @@ def _pump(
             refusals[answer.request] = answer.error
         else:
             raise answer.error
-        texts = [b"%d" % answer.request, *values.pack(value)]
+        texts = [b"%d" % answer.request, *pack(value)]
     while requests.next_answer():  # A request that nobody awaited is still made, as in any JavaScript host.
         pass
     value = _parse(ending, limits)
@@ -74,7 +75,7 @@ def _pump(
 
 def _parse(line: str, limits: Limits) -> Any:
     try:
-        return values.decode(line[1:], limits.json_depth)
+        return json_text.decode(line[1:], limits.json_depth)
     except ValueError as error:
         raise GuestError(Kind.INVALID_RESULT, f"a value cannot leave the sandbox: {error}") from None
 

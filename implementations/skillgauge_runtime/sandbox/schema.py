@@ -9,7 +9,8 @@ import sys
 from typing import Any
 
 from skillgauge_runtime.errors import GuestError, Kind
-from skillgauge_runtime.sandbox import validator, values
+from skillgauge_runtime.formats import json_text
+from skillgauge_runtime.sandbox import validator
 
 # Without these keywords, the work is at most the size of the schema times that of the arguments.
 _UNBOUNDED = re.compile(
@@ -23,7 +24,7 @@ _idle: list[Any] = []
 
 class InputSchema:
     def __init__(self, schema: dict[str, Any], seconds: float) -> None:
-        self._text = values.encode(schema)
+        self._text = json_text.encode(schema).encode()
         self._seconds = seconds
         self._compiled: Any = None
         try:
@@ -40,7 +41,7 @@ class InputSchema:
         if self._compiled and len(self._text) * size <= _SMALL_PRODUCT:
             problem = validator.first_problem(self._compiled, arguments)
         else:
-            problem = self._ask_worker(values.encode(arguments))
+            problem = self._ask_worker(json_text.encode(arguments).encode())
         if problem:
             raise GuestError(Kind.INVALID_ARGUMENTS, problem)
 
@@ -58,7 +59,7 @@ class InputSchema:
             worker.communicate()
         if not reply:
             return f"checking the schema took more than {self._seconds:g} s, or too much memory"
-        problem: str = values.decode(reply.decode(), 1)
+        problem: str = json_text.decode(reply.decode())
         return problem
 
 

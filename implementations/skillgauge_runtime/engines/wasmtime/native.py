@@ -18,7 +18,7 @@ from skillgauge_runtime.errors import GuestError, Kind
 SLOT_BYTES = 16  # One argument or result.
 _FORMATS = {"i32": "i12x", "i64": "q8x", "f32": "f12x", "f64": "d8x"}
 
-_TRAPS = {
+_TRAPS: dict[wasmtime.TrapCode | None, Kind] = {
     wasmtime.TrapCode.STACK_OVERFLOW: Kind.STACK,
     wasmtime.TrapCode.MEMORY_OUT_OF_BOUNDS: Kind.MEMORY_OUT_OF_BOUNDS,
     wasmtime.TrapCode.TABLE_OUT_OF_BOUNDS: Kind.TABLE_OUT_OF_BOUNDS,
@@ -64,8 +64,7 @@ def take_failure(error: Any, trap: Any) -> GuestError:
     """Turn the error or the trap that a call left into ours, and free it."""
     if trap:
         taken = wasmtime.Trap._from_ptr(ctypes.cast(trap, ctypes.POINTER(_bindings.wasm_trap_t)))
-        code = taken.trap_code
-        return GuestError(_TRAPS[code] if code in _TRAPS else Kind.UNSUPPORTED, summary(taken.message))
+        return GuestError(_TRAPS.get(taken.trap_code, Kind.UNSUPPORTED), summary(taken.message))
     pointer = ctypes.cast(error, ctypes.POINTER(_bindings.wasmtime_error_t))
     # With its imports in order, a module can fail without a trap only for want of room.
     return GuestError(Kind.MEMORY, summary(str(wasmtime.WasmtimeError._from_ptr(pointer))))
