@@ -10,6 +10,7 @@ from skillgauge.report.baseline import Baseline
 from skillgauge.report.junit import junit
 from skillgauge.report.markdown import summary
 from skillgauge.report.model import FORMAT_VERSION, PROFILES, Report
+from skillgauge.report.page import page
 from skillgauge_runtime.errors import InputError
 from skillgauge_runtime.files import write_atomically
 
@@ -37,6 +38,7 @@ def write_reports(report: Report, directory: Path, baseline: Baseline | None = N
     )
     write_atomically(directory / "junit.xml", junit(report, baseline))
     write_atomically(directory / "summary.md", summary(report, baseline).encode())
+    write_atomically(directory / "index.html", page(report, baseline).encode())
     write_badges(report, directory)
 
 
