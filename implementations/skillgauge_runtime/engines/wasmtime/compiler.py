@@ -27,6 +27,8 @@ class Compiler:
         config.wasm_component_model = False
         config.wasm_relaxed_simd_deterministic = True
         config.cranelift_nan_canonicalization = not pinned  # QuickJS does that itself.
+        if pinned:  # Already optimised: a second pass gains nothing, and delays a first start.
+            config.cranelift_opt_level = "none"
         config.consume_fuel = metered
         config.epoch_interruption = True
         config.memory_may_move = False  # An instance keeps a view of its memory.
