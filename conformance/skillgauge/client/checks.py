@@ -1,0 +1,94 @@
+"""The rules that one received message can break on its own."""
+
+import json
+from contextlib import suppress
+from typing import Any, TypeGuard
+
+from skillgauge.client import schemas
+from skillgauge.client.errors import ServerFault
+from skillgauge.client.record import Record, Rule
+from skillgauge.client.revisions import BATCHING, REVISIONS, STATELESS
+
+Message = dict[str, Any]
+
+_RETIRED_CODES = (-32002, -32042)
+_UNASSIGNED_CODES = range(-32099, -32022)
+
+
+def decode(record: Record, data: bytes, revision: str, stray: Rule | None) -> list[Message]:
+    """The JSON-RPC messages in a line, an event or a body. Anything else breaks the rule `stray`."""
+    text = data.decode(errors="replace")
+    record.note("received", text)
+    constants: list[str] = []
+    value = _parsed(text, constants)
+    messages = value if isinstance(value, list) else [value]
+    if not messages or not all(map(_is_message, messages)):
+        if stray:
+            record.violation(stray, "this is no JSON-RPC message", text if text.strip() else "an empty line")
+        # A prompt or a BOM with no newline after it runs into the next reply, which is still of use.
+        value = _parsed(text[text.find("{") :], constants) if text.find("{") > 0 else None
+        return [value] if _is_message(value) else []
+    if constants:
+        record.violation(Rule.JSON, f"{constants[0]} is not JSON", text)
+    if "\ufffd" in text and text.encode() != data:
+        record.violation(Rule.JSON, "the message is not UTF-8", text)
+    if isinstance(value, list) and revision != BATCHING:
+        record.violation(Rule.ENVELOPE, f"only revision {BATCHING} has batches", text)
+    return messages
+
+
+def check_envelope(record: Record, message: Message, revision: str) -> None:
+    if "method" in message:
+        definition = "Request" if "id" in message else "Notification"
+    elif "result" in message and "error" in message:
+        return record.violation(Rule.ENVELOPE, "a response has both a result and an error", message)
+    else:
+        # Its id is judged when it is matched with a request, and its result once the method is known.
+        definition = "ErrorResponse" if "error" in message else "ResultResponse"
+        message = {**message, "id": 0}
+    if problem := schemas.problem(revision, definition, message):
+        record.violation(Rule.ENVELOPE, f"not a valid {definition}", problem.strip())
+    elif revision >= STATELESS and definition == "Request":
+        record.violation(Rule.NO_REQUESTS, f"the server sent a request under {revision}", message)
+    return None
+
+
+def check_result(record: Record, method: str, result: Message, revision: str) -> None:
+    if method == "initialize" and result.get("protocolVersion") in REVISIONS:
+        revision = min(result["protocolVersion"], REVISIONS[-2])
+    interim = revision >= STATELESS and result.get("resultType") == "input_required"
+    definition = "Result" if interim else schemas.RESULTS.get(method, "Result")
+    if problem := schemas.problem(revision, definition, result):
+        record.violation(Rule.RESULT_SHAPE, f"the result of {method} breaks {revision}", problem.strip())
+
+
+def check_error(record: Record, error: Message, revision: str) -> None:
+    code = error.get("code")
+    if (
+        revision >= STATELESS
+        and isinstance(code, int)
+        and (code in _RETIRED_CODES or code in _UNASSIGNED_CODES)
+    ):
+        record.violation(Rule.RESERVED_CODES, f"{revision} reserves the error code {code}", error)
+
+
+def _parsed(text: str, constants: list[str]) -> Any:
+    def constant(name: str) -> float:
+        constants.append(name)
+        return float(name)
+
+    if text.lstrip()[:1] not in ("{", "["):
+        return None
+    try:
+        with suppress(ValueError):
+            return json.loads(text, parse_constant=constant)
+    except RecursionError:
+        raise ServerFault("the server sent JSON that is nested too deeply to read") from None
+    return None
+
+
+def _is_message(value: object) -> TypeGuard[Message]:
+    """Whether it is meant as JSON-RPC. A log line may be JSON too."""
+    if not isinstance(value, dict):
+        return False
+    return "jsonrpc" in value or ("id" in value and ("result" in value or "error" in value))

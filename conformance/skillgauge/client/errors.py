@@ -1,0 +1,25 @@
+"""What stops a conversation with the server under test. Each message names the cause."""
+
+
+class ServerFault(Exception):
+    """The server crashed, hung, flooded its output or spoke no MCP."""
+
+
+class NoAnswer(ServerFault):
+    """The time ran out."""
+
+
+class CannotStart(ServerFault):
+    """There is nothing to test: no such command, nothing listening, or our credentials were refused."""
+
+
+class NotOffered(ServerFault):
+    """The server speaks none of the protocol revisions that were asked for."""
+
+
+class HttpRefusal(ServerFault):
+    """An HTTP status outside 2xx, with no JSON-RPC reply in the body."""
+
+    def __init__(self, status: int, message: str) -> None:
+        super().__init__(message)
+        self.status = status

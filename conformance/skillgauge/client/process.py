@@ -1,0 +1,116 @@
+"""A launched server and its log."""
+
+import os
+import queue
+import shutil
+import signal
+import subprocess
+import threading
+import time
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import suppress
+from pathlib import Path
+from typing import IO
+
+from skillgauge.client.errors import CannotStart
+from skillgauge.client.framing import CHUNK
+from skillgauge_runtime.system import ProcessGroup
+
+_KEPT = 4 << 20
+
+
+class Log:
+    """The first and the last few megabytes of what a server's processes wrote to stderr."""
+
+    def __init__(self) -> None:
+        self._data = bytearray()
+        self._grew = threading.Condition()
+
+    def drain(self, pipe: IO[bytes]) -> None:
+        for chunk in _chunks(pipe):
+            with self._grew:
+                self._data += chunk
+                if overflowed := len(self._data) > 3 * _KEPT:
+                    self._data[_KEPT:-_KEPT] = b"\n"
+                self._grew.notify_all()
+            if overflowed:
+                time.sleep(0.05)  # An endless log must not take a whole core from the run.
+
+    def tail(self, size: int) -> str:
+        with self._grew:
+            return self._data[-size:].decode(errors="replace")
+
+    def contains(self, text: str, deadline: float) -> bool:
+        wanted = text.encode(errors="replace")
+        with self._grew:
+            return self._grew.wait_for(lambda: wanted in self._data, deadline - time.monotonic())
+
+
+class Process:
+    def __init__(
+        self, command: Sequence[str], env: Mapping[str, str], cwd: Path | None, log: Log, *, stdio: bool
+    ) -> None:
+        """Unless it speaks over stdio, its stdout is part of the log."""
+        environment = {**os.environ, **env}
+        # Windows finds `npx.cmd` only this way.
+        program = not os.path.dirname(command[0]) and shutil.which(command[0], path=environment.get("PATH"))  # noqa: PTH120
+        try:
+            self.group = ProcessGroup(
+                [program or command[0], *command[1:]],
+                env=environment,
+                cwd=cwd,
+                stdin=subprocess.PIPE,
+                stderr=subprocess.PIPE if stdio else subprocess.STDOUT,
+            )
+        except OSError as error:
+            missing = isinstance(error, FileNotFoundError) and error.filename == command[0]
+            cause = "no such command" if missing else f"{error.strerror}: {error.filename}"
+            raise CannotStart(f"cannot start {command[0]}: {cause}") from None
+        except ValueError as error:
+            raise CannotStart(f"cannot start {command[0]}: {error}") from None
+        process = self.group.process
+        self._input: queue.SimpleQueue[bytes | None] = queue.SimpleQueue()
+        self._drain = threading.Thread(
+            target=log.drain, args=(process.stderr or process.stdout,), daemon=True
+        )
+        self._drain.start()
+        # A server that stops reading would otherwise block the writer past any deadline.
+        threading.Thread(target=self._feed, args=(process.stdin,), daemon=True).start()
+
+    def write(self, data: bytes) -> None:
+        self._input.put(data)
+
+    def close_input(self) -> None:
+        self._input.put(None)
+
+    def output(self) -> Iterator[bytes]:
+        assert self.group.process.stdout
+        return _chunks(self.group.process.stdout)
+
+    def fate(self, patience: float) -> str:
+        """How it ended, or nothing if it still runs after that long."""
+        code = self.group.wait(patience)
+        if code is None:
+            return ""
+        self._drain.join(0.5)  # Its last words explain the exit.
+        if code < 0:
+            return f"the server was killed by signal {-code} ({signal.strsignal(-code)})"
+        return f"the server exited with code {code}"
+
+    def close(self) -> None:
+        self.close_input()
+        self.group.wait(0.01)
+        self.group.end(grace=0.3)
+
+    def _feed(self, pipe: IO[bytes]) -> None:
+        with suppress(OSError), pipe:  # The reader reports a server that has gone.
+            for data in iter(self._input.get, None):
+                view = memoryview(data or b"")
+                while view:
+                    view = view[pipe.write(view) :]
+
+
+def _chunks(pipe: IO[bytes]) -> Iterator[bytes]:
+    with pipe:
+        while chunk := pipe.read(CHUNK):
+            yield chunk

@@ -1,0 +1,186 @@
+"""The server under test: launches or reaches it, opens sessions, and keeps the evidence."""
+
+import os
+import socket
+import threading
+import time
+from collections.abc import Mapping, Sequence
+from contextlib import suppress
+from pathlib import Path
+from typing import NamedTuple, Self
+
+from skillgauge.client.connection import Connection
+from skillgauge.client.errors import CannotStart, HttpRefusal, NoAnswer, ServerFault
+from skillgauge.client.handshake import negotiate
+from skillgauge.client.http import HttpWithSse, StreamableHttp
+from skillgauge.client.mirroring import FIELD_NAME
+from skillgauge.client.process import Log, Process
+from skillgauge.client.record import Record, Violation, WireMessage
+from skillgauge.client.redaction import Redactor, secrets_in
+from skillgauge.client.revisions import PREFERRED
+from skillgauge.client.session import Session
+from skillgauge.client.stdio import Stdio
+from skillgauge.client.transport import Transport
+from skillgauge.client.web import Web, address
+
+_TAIL = 4000
+# The log travels apart from the replies, so it may trail them by this long.
+_LOG_LAG = 0.5
+
+
+class Endpoint(NamedTuple):
+    """A command alone speaks over stdio. With a URL too, it is launched and then reached there."""
+
+    command: tuple[str, ...] = ()
+    url: str = ""
+    headers: Mapping[str, str] = {}
+    # Added to the harness's own environment.
+    env: Mapping[str, str] = {}
+    cwd: Path | None = None
+
+    def redactor(self) -> Redactor:
+        return Redactor(secrets_in(self.command, self.url, self.headers, {**os.environ, **self.env}))
+
+
+class Server:
+    """Nothing starts until the first `open` or `connect`."""
+
+    def __init__(self, endpoint: Endpoint, timeout: float) -> None:
+        self.endpoint = endpoint
+        self.timeout = timeout
+        self.redactor = endpoint.redactor()
+        self._record = Record(self.redactor)
+        self.mark = self._record.mark
+        self.since = self._record.since
+        self._log = Log()
+        self._web = Web(endpoint.headers, self._record)
+        self._lock = threading.Lock()
+        self._launching = threading.Lock()
+        self._processes: list[Process] = []
+        self._transports: list[Transport] = []
+        self._old_transport = False
+        self._listening = not endpoint.command
+        self._peak: int | None = None
+        self._closed = False
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    def open(self, revisions: Sequence[str] = PREFERRED, url: str | None = None) -> Session:
+        """A session at one of `revisions`, the earlier the better. Raises NotOffered if there is none."""
+        try:
+            return negotiate(lambda: self.connect(url), revisions)
+        except HttpRefusal as refusal:
+            if self._old_transport or refusal.status not in (400, 404, 405):
+                raise
+            try:
+                self._event_stream(url or self.endpoint.url).close()
+            except (HttpRefusal, NoAnswer):
+                raise refusal from None
+        self._old_transport = True
+        return self.open(revisions, url)
+
+    def connect(self, url: str | None = None) -> Connection:
+        """A connection with no handshake. Over HTTP it uses the transport that `open` has found."""
+        url = url or self.endpoint.url
+        transport: Transport
+        if url:
+            self._check(url)
+            self._await_port(url)
+            transport = self._event_stream(url) if self._old_transport else StreamableHttp(self._web, url)
+        else:
+            transport = Stdio(self._launch())
+        with self._lock:
+            self._transports.append(transport)
+        if self._closed:
+            transport.close()
+        return Connection(transport, self._record, self.timeout)
+
+    @property
+    def transcript(self) -> list[WireMessage]:
+        return self.since(0)
+
+    @property
+    def violations(self) -> list[Violation]:
+        return self._record.violations
+
+    def stderr(self) -> str:
+        return self.redactor.text(self._log.tail(16 * _TAIL))[-_TAIL:]
+
+    def stderr_contains(self, text: str) -> bool:
+        return self._log.contains(text, self._record.last_activity + _LOG_LAG)
+
+    def peak_memory(self) -> int | None:
+        """The most bytes that one launch has held, as far as seen. Ask before closing."""
+        peaks = [self._peak, *(process.group.peak_memory() for process in list(self._processes))]
+        self._peak = max(filter(None, peaks), default=None)
+        return self._peak
+
+    def close(self) -> None:
+        with self._lock:
+            self._closed = True
+            transports, self._transports = self._transports, []
+        if self.endpoint.command:
+            self._web.close()  # Its sessions end with its process.
+        for transport in transports:
+            transport.close()
+        self._web.close()
+        for process in self._processes:
+            process.close()
+
+    def _launch(self) -> Process:
+        command, url, _, env, cwd = self.endpoint
+        if not command:
+            raise CannotStart("the target has neither a command nor a URL")
+        with self._lock:
+            if self._closed:
+                raise ServerFault("the connection was closed")
+            try:
+                self._processes.append(Process(command, env, cwd, self._log, stdio=not url))
+            except CannotStart as fault:
+                raise CannotStart(self.redactor.text(str(fault))) from None
+            return self._processes[-1]
+
+    def _check(self, url: str) -> None:
+        try:
+            address(url)[1].encode("idna")
+        except ValueError as error:
+            raise CannotStart(self.redactor.text(f"cannot use the URL {url}: {error}")) from None
+        for name, value in self.endpoint.headers.items():
+            if not (
+                FIELD_NAME.fullmatch(name) and value.isascii() and value.replace("\t", " ").isprintable()
+            ):
+                raise CannotStart(f"the header {name!r} has a character that HTTP does not allow")
+
+    def _await_port(self, url: str) -> None:
+        _, host, port = address(url)
+        with self._launching:
+            if self._listening:
+                return
+            if not self._processes and _accepts(host, port):
+                raise CannotStart(f"another program already listens on {host}:{port}")
+            process = self._processes[0] if self._processes else self._launch()
+            deadline = time.monotonic() + self.timeout
+            while not _accepts(host, port):
+                if fate := process.fate(0):
+                    raise ServerFault(f"{fate} before it listened on {host}:{port}")
+                if time.monotonic() > deadline:
+                    raise NoAnswer(f"the server did not listen on {host}:{port} within {self.timeout:g} s")
+                time.sleep(0.01)
+            self._listening = True
+
+    def _event_stream(self, url: str) -> HttpWithSse:
+        try:
+            return HttpWithSse(self._web, url, time.monotonic() + self.timeout)
+        except TimeoutError:
+            raise NoAnswer(f"the server sent no `endpoint` event within {self.timeout:g} s") from None
+
+
+def _accepts(host: str, port: int) -> bool:
+    with suppress(OSError), socket.create_connection((host, port), 1) as sock:
+        # Linux can connect a socket to itself when it picks the very port that is being polled.
+        return bool(sock.getsockname() != sock.getpeername())
+    return False

@@ -1,0 +1,131 @@
+"""Everything that depends on the operating system: process groups, memory and permissions."""
+
+import atexit
+import os
+import signal
+import subprocess
+import sys
+import threading
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import suppress
+from pathlib import Path
+
+# Waits until its input closes, which happens however this process dies, then ends the group.
+_GUARD = 'read _; kill -s KILL -- "-$0"'
+
+
+class ProcessGroup:
+    """A process with all that it starts. None of it outlives this process, even one killed by a signal."""
+
+    def __init__(
+        self,
+        argv: Sequence[str],
+        *,
+        env: Mapping[str, str] | None = None,
+        cwd: Path | str | None = None,
+        stdin: int = subprocess.DEVNULL,
+        stderr: int = subprocess.PIPE,
+    ) -> None:
+        """The pipes are unbuffered, and the caller closes them. Raises OSError if it cannot start."""
+        self._lock = threading.Lock()
+        self._ended = False
+        self.process = subprocess.Popen(
+            argv,
+            bufsize=0,
+            stdin=stdin,
+            stdout=subprocess.PIPE,
+            stderr=stderr,
+            env=env,
+            cwd=cwd,
+            start_new_session=True,
+        )
+        self._guard: subprocess.Popen[bytes] | None = None
+        _running.add(self)
+        if sys.platform != "win32":
+            self._guard = subprocess.Popen(
+                ["/bin/sh", "-c", _GUARD, str(self.process.pid)],
+                stdin=subprocess.PIPE,
+                stdout=subprocess.DEVNULL,
+                stderr=subprocess.DEVNULL,
+                env={},
+                start_new_session=True,
+            )
+
+    def wait(self, seconds: float) -> int | None:
+        """The leader's exit code, or None if it still runs after that long."""
+        with suppress(subprocess.TimeoutExpired):
+            self.process.wait(seconds)
+        return self.process.returncode
+
+    def end(self, grace: float = 0) -> None:
+        """Kill the whole group, after `grace` seconds for the leader to obey SIGTERM. Safe to repeat."""
+        with self._lock:
+            if self._ended:
+                return
+            if sys.platform == "win32":
+                subprocess.run(["taskkill", "/T", "/F", "/PID", str(self.process.pid)], capture_output=True)
+            else:
+                # macOS reports a group of zombies as a lack of permission.
+                with suppress(ProcessLookupError, PermissionError):
+                    if grace:
+                        os.killpg(self.process.pid, signal.SIGTERM)
+                        self.wait(grace)
+                    os.killpg(self.process.pid, signal.SIGKILL)
+            self.process.wait()
+            if self._guard:
+                self._guard.kill()
+                self._guard.communicate()
+            self._ended = True
+            _running.discard(self)
+
+    def peak_memory(self) -> int | None:
+        """The sum of each live descendant's peak resident size, in bytes. Linux only."""
+        if self._ended:
+            return None
+        table = dict(_processes())
+        family = {pid for pid, (_, session) in table.items() if session == self.process.pid}
+        while children := {pid for pid, (parent, _) in table.items() if parent in family} - family:
+            family |= children
+        return sum(_status_bytes(str(pid), "VmHWM") for pid in family) or None
+
+
+_running: set[ProcessGroup] = set()
+
+
+@atexit.register
+def _end_all() -> None:
+    for group in list(_running):
+        group.end()
+
+
+def cap_own_memory(extra_bytes: int) -> None:
+    """Let this process grow by that much and no more, and dump no core. The cap holds on Linux only."""
+    if sys.platform != "win32":
+        import resource
+
+        resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
+        if used := _status_bytes("self", "VmData"):
+            with suppress(ValueError):  # A tighter cap is already in force.
+                resource.setrlimit(resource.RLIMIT_DATA, (used + extra_bytes,) * 2)
+
+
+def is_private(folder: Path) -> bool:
+    """Whether only this user can write to it. Windows has no such permission bits to ask."""
+    status = folder.stat()
+    return sys.platform == "win32" or (status.st_uid == os.getuid() and not status.st_mode & 0o022)
+
+
+def _processes() -> Iterator[tuple[int, tuple[int, int]]]:
+    """Each process's id, with its parent and its session."""
+    for folder in Path("/proc").glob("[0-9]*"):
+        with suppress(OSError, IndexError):  # It exited meanwhile.
+            fields = (folder / "stat").read_bytes().rpartition(b")")[2].split()
+            yield int(folder.name), (int(fields[1]), int(fields[3]))
+
+
+def _status_bytes(pid: str, field: str) -> int:
+    with suppress(OSError, IndexError):
+        return (
+            int(Path("/proc", pid, "status").read_bytes().split(f"\n{field}:".encode())[1].split()[0]) << 10
+        )
+    return 0
