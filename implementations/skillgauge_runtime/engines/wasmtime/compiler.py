@@ -11,9 +11,8 @@ from wasmtime import _bindings
 _NATIVE_STACK_BYTES = 16 << 20  # Enough that QuickJS overflows its own stack first.
 _TICK_SECONDS = 0.05
 
-# Off for every module. Each gives a guest a second memory or heap, which the one cap would not cover,
-# or a type that wasmtime's C API cannot describe.
-_UNCAPPED_FEATURES = ("multi_memory", "threads", "gc", "function_references", "exceptions")
+# Off, since each gives a guest a second memory or heap, or one that is shared, which the cap would miss.
+_UNCAPPED_FEATURES = ("multi_memory", "threads", "gc", "exceptions")
 
 
 class Compiler:

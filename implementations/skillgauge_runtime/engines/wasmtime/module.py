@@ -19,7 +19,8 @@ from skillgauge_runtime.engines.wasmtime.native import summary, text_of
 from skillgauge_runtime.errors import GuestError, Kind
 
 _KINDS = ("function", "global", "table", "memory")
-_VALUE_TYPES = {0: "i32", 1: "i64", 2: "f32", 3: "f64", 4: "v128", 128: "externref", 129: "funcref"}
+_VALUE_TYPES = ("i32", "i64", "f32", "f64", "v128")
+_EXTERN_HEAP = 0
 
 
 class Module:
@@ -53,7 +54,6 @@ class Module:
         return on_deep_stack(Instance, self, imports, caps, seconds, fuel)
 
     def _list(self, side: str) -> Iterator[Any]:
-        # The Python binding's own lists cannot tell v128 from other types.
         vector = getattr(_bindings, f"wasm_{side}type_vec_t")()
         getattr(_bindings, f"wasmtime_module_{side}s")(self.compiled.ptr(), byref(vector))
         try:
@@ -98,5 +98,16 @@ def _describe(name: Any, extern_type: Any) -> Extern:
 
 def _value_types(pointer: Any) -> tuple[str, ...]:
     vector = pointer.contents
-    kinds: list[Any] = [_bindings.wasm_valtype_kind(item) for item in vector.data[: vector.size]]
-    return tuple(_VALUE_TYPES[kind] for kind in kinds)
+    return tuple(map(_value_type, vector.data[: vector.size]))
+
+
+def _value_type(pointer: Any) -> str:
+    # `wasm_valtype_kind`, which the binding's own classes use, aborts the process on a v128.
+    described = _bindings.wasmtime_valtype_t()
+    _bindings.wasmtime_valtype_new(pointer, byref(described))
+    fields: Any = described
+    kind, heap = fields.kind, fields.reftype.heaptype.kind
+    _bindings.wasmtime_valtype_delete(byref(described))
+    if kind < len(_VALUE_TYPES):
+        return _VALUE_TYPES[kind]
+    return "externref" if heap == _EXTERN_HEAP else "funcref"

@@ -1,0 +1,69 @@
+import socket
+
+import pytest
+
+from skillgauge_runtime.errors import GuestError
+from skillgauge_runtime.sandbox.schema import InputSchema
+
+
+def check(schema, arguments, seconds=30):
+    InputSchema(schema, seconds).check(arguments, 100)
+
+
+@pytest.mark.parametrize(
+    ("rule", "good", "bad"),
+    [
+        ({"type": "integer"}, 1.0, True),
+        ({"maxLength": 1}, "\ud800", "\ud800\ud800"),
+        ({"const": "\ud800"}, "\ud800", "\ud801"),
+        ({"pattern": r"^(?!0)\d+$"}, "10", "١"),
+        ({"$ref": "#/$defs/small"}, 1, 10**30),
+        ({"format": "email", "type": "string"}, "formats only annotate", None),
+    ],
+)
+def test_arguments_are_checked(rule, good, bad):
+    schema = {"properties": {"a": rule}, "$defs": {"small": {"maximum": 9}}}
+    check(schema, {"a": good})
+    with pytest.raises(GuestError, match="invalid-arguments: at /a: "):
+        check(schema, {"a": bad})
+
+
+def test_a_handler_does_not_run_on_bad_arguments(load):
+    artifact = load("await host.fetchOrigin('/')", schema="{required: ['city']}")
+    with pytest.raises(GuestError, match='"city" is a required property'):
+        artifact.call({}, {"fetchOrigin": pytest.fail})
+
+
+@pytest.mark.parametrize("schema", [{"type": "text"}, {"pattern": "("}, {"$ref": "#/missing"}])
+def test_an_invalid_schema_is_the_artifacts_fault(schema):
+    with pytest.raises(GuestError, match="invalid-artifact: the registered inputSchema"):
+        check(schema, {})
+
+
+@pytest.mark.parametrize("keyword", ["$ref", "$schema"])
+def test_nothing_is_retrieved(keyword, tmp_path):
+    (file := tmp_path / "schema.json").write_text("{}")
+    with socket.create_server(("127.0.0.1", 0)) as listener:
+        for address in (f"http://127.0.0.1:{listener.getsockname()[1]}/", file.as_uri()):
+            with pytest.raises(GuestError, match="invalid-artifact"):
+                check({keyword: address}, {})
+        listener.setblocking(False)
+        with pytest.raises(BlockingIOError):
+            listener.accept()
+
+
+DOUBLING = {f"d{n}": {"anyOf": [{"$ref": f"#/$defs/d{n + 1}"}] * 2} for n in range(60)} | {"d60": False}
+
+
+@pytest.mark.parametrize(
+    ("schema", "arguments"),
+    [
+        ({"$defs": DOUBLING, "$ref": "#/$defs/d0"}, {}),
+        ({"items": {"not": {"pattern": r"^(a+)+\1b"}}}, ["a" * 60] * 5_000 + [1]),
+    ],
+    ids=["references", "pattern"],
+)
+def test_a_schema_that_would_stall_is_cut_off(schema, arguments):
+    with pytest.raises(GuestError):
+        check(schema, arguments, seconds=0.3)
+    check({"pattern": "a"}, "a")
