@@ -1,0 +1,26 @@
+"""Converts between the host's values and those of translated code."""
+
+from collections.abc import Callable
+from typing import Any
+
+from skillgauge_runtime.engines.python.numerics import narrow, widen
+
+_INWARD: dict[str, Callable[[Any], Any]] = {
+    "i32": lambda value: value & 0xFFFFFFFF,
+    "i64": lambda value: value & 0xFFFFFFFFFFFFFFFF,
+    "f32": lambda value: narrow(float(value)),
+    "f64": float,
+}
+_OUTWARD: dict[str, Callable[[Any], Any]] = {
+    "i32": lambda value: (value ^ 1 << 31) - (1 << 31),
+    "i64": lambda value: (value ^ 1 << 63) - (1 << 63),
+    "f32": widen,
+}
+
+
+def inward(type: str, value: Any) -> Any:
+    return _INWARD[type](value) if type in _INWARD else value
+
+
+def outward(type: str, value: Any) -> Any:
+    return _OUTWARD[type](value) if type in _OUTWARD else value
