@@ -64,8 +64,10 @@ _STORES = [f"{kind}.store" for kind in NUMBER_TYPES] + [
 # The spec leaves a computed NaN's sign and payload open, so they are fixed wherever bits can be seen.
 _PRELUDE = "\n".join(
     [
-        '(memory 1 3) (data (i32.const 8) "\\01\\80\\ff\\7f\\00\\c0wasm") (data $bytes "\\de\\ad\\be\\ef")',
-        "(table 6 12 funcref) (elem (i32.const 0) $fix_f32 $fix_f64) (elem $functions func $fix_f64 $fix_f32)",
+        '(memory 1 3) (data (i32.const 8) "\\01\\80\\ff\\7f\\00\\c0wasm")',
+        '(data $bytes "\\de\\ad\\be\\ef")',
+        "(table 6 12 funcref) (elem (i32.const 0) $fix_f32 $fix_f64)",
+        "(elem $functions func $fix_f64 $fix_f32)",
         *(f"(global ${kind} (mut {kind}) ({kind}.const 1))" for kind in NUMBER_TYPES),
         *(
             f"(func $fix_{kind} (param {kind}) (result {kind})"

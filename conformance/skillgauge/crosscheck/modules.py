@@ -1,0 +1,122 @@
+"""Compares the backends on raw modules: acceptance, results bit for bit, trap kinds and fuel."""
+
+import base64
+import functools
+from collections.abc import Callable, Iterator, Sequence
+from pathlib import Path
+from typing import Any
+
+import msgspec
+from hypothesis import strategies as st
+
+from skillgauge.crosscheck.comparison import Agreement, Comparison, Observation, compare
+from skillgauge.crosscheck.module_strategies import Generated, damaged, numbers, valid_modules
+from skillgauge.crosscheck.search import search
+from skillgauge.data import FIXTURES
+from skillgauge_runtime.engines.interface import BACKENDS, Extern
+from skillgauge_runtime.errors import GuestError, InputError, Kind
+from skillgauge_runtime.formats.json_text import encode
+from skillgauge_runtime.limits import Limits
+from skillgauge_runtime.modules.runner import Runner, Source, assemble
+from skillgauge_runtime.modules.values import NUMBER_TYPES
+from skillgauge_runtime.modules.workers import Workers
+
+_LIMITS = Limits()
+_FUEL = 200_000  # For a user's module. Generated arguments often start a long loop.
+
+# Calls a method of `Runner` on the named backend.
+Ask = Callable[..., Any]
+
+
+def check_module(path: Path, count: int, seed: int) -> Iterator[Comparison]:
+    """A user's module, in worker processes, with up to `count` sets of arguments for each function."""
+    workers = {backend: Workers(backend, _LIMITS, _LIMITS.wasm_seconds) for backend in BACKENDS}
+    yield from _check_file(lambda backend, *job: workers[backend].ask(*job), path.name, path, count, seed)
+
+
+def check_modules(count: int, seed: int) -> Iterator[Comparison]:
+    """The fixture modules, `count` generated modules, and `count` damaged ones."""
+    runners = {backend: Runner(backend, _LIMITS) for backend in BACKENDS}
+
+    def ask(backend: str, method: Callable[..., Any], *args: Any) -> Any:
+        return method(runners[backend], *args)
+
+    def check_valid(module: Generated) -> Comparison:
+        return _compare_call(ask, "generated modules", module.wat, "main", module.args, module.fuel)
+
+    def check_damaged(subject: tuple[bytes, Generated]) -> Comparison:
+        binary, original = subject
+        acceptance = _compare_acceptance(ask, "damaged modules", "damaged", binary)
+        if acceptance.agreement != Agreement.MATCH or acceptance.wasmtime.error:
+            return acceptance
+        return _compare_call(ask, "damaged modules", binary, "main", original.args, original.fuel)
+
+    for path in sorted((FIXTURES / "wasm").glob("*.wat")):
+        yield from _check_file(ask, "fixture modules", path, 5, seed)
+    yield from search(valid_modules(), check_valid, count, seed)
+    broken = valid_modules(depth=2).flatmap(lambda m: st.tuples(damaged(assemble(m.wat)), st.just(m)))
+    yield from search(broken, check_damaged, count, seed)
+
+
+def _check_file(ask: Ask, corpus: str, path: Path, count: int, seed: int) -> Iterator[Comparison]:
+    source = _read(path)
+    acceptance = _compare_acceptance(ask, corpus, path.name, source)
+    yield msgspec.structs.replace(acceptance, reproducer=path.name)
+    if acceptance.wasmtime.error or acceptance.python.error:
+        return
+    exports: list[Extern] = ask("wasmtime", Runner.exports, source)
+    for function in (export for export in exports if export.kind == "function"):
+        arguments = st.tuples(
+            *(numbers(kind) if kind in NUMBER_TYPES else st.none() for kind in function.params)
+        )
+        check = functools.partial(
+            _compare_call, ask, corpus, source, function.name, fuel=_FUEL, file=path.name
+        )
+        yield from search(arguments, check, count, seed)
+
+
+def _read(path: Path) -> Source:
+    data = path.read_bytes()
+    if path.suffix.lower() == ".wasm":
+        return data
+    try:
+        return data.decode("utf-8-sig")
+    except UnicodeDecodeError as error:
+        raise InputError(f"{path}: WAT must be UTF-8: {error}") from None
+
+
+def _compare_acceptance(ask: Ask, corpus: str, name: str, source: Source) -> Comparison:
+    def observe(backend: str) -> Observation:
+        try:
+            return Observation(value=encode(ask(backend, Runner.exports, source)))
+        except GuestError as error:
+            return Observation(error=error.kind)
+
+    return compare(corpus, name, encode(_request(source)), observe)
+
+
+def _compare_call(
+    ask: Ask, corpus: str, source: Source, function: str, args: Sequence[object], fuel: int, file: str = ""
+) -> Comparison:
+    """The reproducer is the arguments of `run_wasm`. JSON keeps every bit of a result but a NaN's."""
+
+    def observe(backend: str) -> Observation:
+        try:
+            run = ask(backend, Runner.run, source, function, args, fuel)
+        except GuestError as error:
+            # Where imports are missing neither side has run anything, and that is no agreement.
+            return Observation(error=Kind.UNSUPPORTED if error.kind is Kind.LINK else error.kind)
+        return Observation(value=encode(run.results), cost=run.fuel_consumed)
+
+    call = {"function": function, "args": args, "fuel_limit": fuel}
+    request = encode(({"file": file} if file else _request(source)) | call)
+    comparison = compare(corpus, f"{function}({encode(args)[1:-1]})", request, observe)
+    errors = comparison.wasmtime.error, comparison.python.error
+    if comparison.agreement == Agreement.DIFFERENT and Kind.STACK in errors:
+        # The spec lets each engine choose how deep calls may go.
+        return msgspec.structs.replace(comparison, agreement=Agreement.INCONCLUSIVE, differences=())
+    return comparison
+
+
+def _request(source: Source) -> dict[str, object]:
+    return {"wat": source} if isinstance(source, str) else {"wasm_base64": base64.b64encode(source).decode()}

@@ -1,0 +1,1 @@
+"""Runs the Wasm modules that users bring, on either backend."""
