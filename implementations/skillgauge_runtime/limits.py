@@ -27,6 +27,21 @@ class Limits(NamedTuple):
 
     # What a site publishes.
     artifact_bytes: int = 4 * MB
+    llms_txt_bytes: int = 4 * MB
+    recipe_bytes: int = 1 * MB
+    index_bytes: int = 8 * MB
+    attestations_bytes: int = 8 * MB
+    snapshot_bytes: int = 32 * MB
+    skills: int = 5_000
+    site_bytes: int = 256 * MB  # All that is kept in memory for one site.
+    discovery_seconds: float = 60.0  # After this, no further skill of the site is fetched or loaded.
+
+    # The server
+    message_bytes: int = 16 * MB
+    concurrent_calls: int = 16  # For each origin.
+    waiting_calls: int = 112  # Likewise. More are refused over HTTP, and not read yet over stdio.
+    cache_seconds: float = 60.0  # How long a gateway keeps what it discovered.
+    cache_bytes: int = 256 * MB  # What a gateway keeps for all origins together.
 
     # host.fetchOrigin
     fetch_seconds: float = 10.0
