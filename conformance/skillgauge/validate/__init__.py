@@ -1,0 +1,1 @@
+"""Checks a publisher's site against the publisher requirements."""

@@ -1,0 +1,119 @@
+"""Checks a skill's artifact: its hash, what it registers in the sandbox, and the globals that it needs."""
+
+import json
+import re
+
+from skillgauge.validate.attestations import Published
+from skillgauge.validate.findings import Location
+from skillgauge.validate.hashes import check_hash, digest, near_misses
+from skillgauge.validate.script import MEMORY_SEARCH, Script
+from skillgauge.validate.site import File, Link, Site
+from skillgauge_runtime.errors import GuestError, Kind
+from skillgauge_runtime.formats.llms_txt import LLMS_TXT, SHA256, Entry
+from skillgauge_runtime.sandbox import Sandbox
+
+_LINK = Link("ES-2.1-tool-same-origin", "ES-2.1-tool-same-origin", "ES-2.1-tool-served")
+# By the key of the definition that the sandbox's refusal names.
+_DEFINITION = {
+    "name": ("ES-2.2-name-matches", "register the name that llms.txt gives"),
+    "handler": ("ES-2.2-handler-function", "write `handler(args) { … }`"),
+    "inputSchema": ("ES-2.2-input-schema", 'give a JSON Schema, such as `{ type: "object" }`'),
+    "description": ("ES-2.2-artifact-loads", "give a string"),
+}
+_INSTEAD = {
+    "fetch XMLHttpRequest host.fetch": "call `host.fetchOrigin`",
+    "URL URLSearchParams": "build the string with `encodeURIComponent`",
+    "console": "remove the call, or return what you wanted to log",
+    "require module exports": "bundle everything into one plain script",
+    "window self global": "use `globalThis`",
+}
+_MOST_PROBED = 1000  # The answer, a digit for each name, must fit an error message.
+
+
+def check_artifact(site: Site, sandbox: Sandbox, entry: Entry, *, has_memory: bool) -> Published:
+    at, declared = Location(LLMS_TXT, entry.line), entry.tool_sha256 or ""
+    file = site.follow(entry.tool, site.limits.artifact_bytes, at, _LINK) if entry.tool else None
+    if file is None:
+        return Published(entry.name, declared, {})
+    if SHA256.fullmatch(declared):
+        check_hash(site, "ES-2.1-hash-matches", at, "tool_sha256", declared, file)
+    _ArtifactCheck(site, sandbox, file, has_memory).run(entry.name)
+    return Published(entry.name, digest(file.body), near_misses(file.body))
+
+
+class _ArtifactCheck:
+    def __init__(self, site: Site, sandbox: Sandbox, file: File, has_memory: bool) -> None:
+        self._site = site
+        self._sandbox = sandbox
+        self._file = file
+        self._has_memory = has_memory
+        self._capabilities = ("fetchOrigin", "memorySearch") if has_memory else ("fetchOrigin",)
+        self._script = Script(file.body)
+
+    def _report(self, requirement: str, line: int, cause: str, fix: str) -> None:
+        self._site.report(requirement, Location(self._file.name, line), cause, fix)
+
+    def run(self, name: str) -> None:
+        script, ran, parsed = self._script, True, True
+        try:
+            registered = self._sandbox.load(self._file.body, self._capabilities).name
+        except GuestError as error:
+            self._report_refusal(error)
+            registered = script.literal_name() or name
+            ran, parsed = error.kind == Kind.INVALID_ARTIFACT, not script.lines_of("ERROR")
+        if registered != name:
+            cause = f"the artifact registers `{registered}`, but llms.txt calls the skill `{name}`"
+            self._report("ES-2.2-name-matches", script.definition_line("name"), cause, "use one name in both")
+        for line in script.lines_of("import", "import_statement"):
+            self._report("ES-2.2-no-imports", line, "an artifact cannot import", "bundle the module into it")
+        if script.hides_host():
+            cause = "the handler's `host` parameter hides the global `host`, and is never passed"
+            self._report("ES-2.2-host-not-hidden", script.definition_line("handler"), cause, "remove it")
+        if parsed:  # Around a syntax error, the parser can only guess what is a name.
+            foreign = sorted(script.foreign_names() - {MEMORY_SEARCH})
+            defined = self._defined(foreign[:_MOST_PROBED]) if ran and foreign else set()
+            self._report_needs({MEMORY_SEARCH, *foreign} - defined)
+
+    def _report_refusal(self, error: GuestError) -> None:
+        script, about = self._script, re.match(r"the registered (\w+)", error.message)
+        if error.kind == Kind.INVALID_ARTIFACT and about and about[1] in _DEFINITION:
+            requirement, fix = _DEFINITION[about[1]]
+            self._report(requirement, script.definition_line(about[1]), error.message, fix)
+        elif error.kind == Kind.INVALID_ARTIFACT and error.message.startswith("registerTool"):
+            fix = "call it once, at the top level; give each further tool a file and an entry of its own"
+            self._report("ES-2.2-register-once", [1, *script.registrations()][-1], error.message, fix)
+        else:
+            message, line = error.message, 1
+            if place := re.search(r" \(line (\d+)\)$", message):
+                message, line = message[: place.start()], max(1, int(place[1]))
+            fix = "correct it, and leave any real work to the handler"
+            if script.lines_of("import_statement", "export_statement"):
+                fix = "publish a plain script, with no `import` or `export`"
+            self._report("ES-2.2-artifact-loads", line, f"the artifact does not load: {message}", fix)
+
+    def _defined(self, names: list[str]) -> set[str]:
+        """Those that the artifact creates as it loads, in ways that no parser can follow."""
+        exists = '(name) => +(name.startsWith("host.") ? name.slice(5) in host : name in globalThis)'
+        probe = f'\n;throw "defined:" + {json.dumps(names)}.map({exists}).join("");'
+        answer = None
+        try:
+            self._sandbox.load(self._file.body + probe.encode(), self._capabilities)
+        except GuestError as error:
+            answer = re.match("defined:([01]+)", error.message)
+        return {name for name, digit in zip(names, answer[1] if answer else "", strict=False) if digit == "1"}
+
+    def _report_needs(self, missing: set[str]) -> None:
+        for name, line in self._script.needs(missing):
+            if name != MEMORY_SEARCH:
+                fix = next((fix for names, fix in _INSTEAD.items() if name in names.split()), "")
+                cause = f"`{name}` does not exist in the sandbox, so this line throws when it runs"
+                self._report("ES-2.2-allowed-globals", line, cause, fix or "define it here, or do without it")
+            elif self._has_memory:
+                cause = f"`{name}` is called unchecked, but a runtime may lack it"
+                self._report(
+                    "ES-2.4-check-capability", line, cause, f'test `typeof {name} === "function"` first'
+                )
+            else:
+                cause = f"`{name}` is called, but llms.txt declares no snapshot for this skill's scope"
+                at, fix = Location(self._file.name, line), "add a `skills-memory` line with that scope"
+                self._site.report("ES-2.4-check-capability", at, cause, fix, "error")

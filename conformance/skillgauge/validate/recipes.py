@@ -1,0 +1,46 @@
+"""Checks what an entry links to: a SKILL.md, or an archive that holds one."""
+
+from skillgauge.validate import archives, frontmatter
+from skillgauge.validate.findings import Location
+from skillgauge.validate.hashes import check_hash
+from skillgauge.validate.site import File, Link, Site
+from skillgauge_runtime.errors import InputError
+from skillgauge_runtime.formats.llms_txt import LLMS_TXT, SHA256, Entry
+
+_LINK = Link("RFC-2.1-url-same-origin", "RFC-2.1-url-resolves", "RFC-2.1-url-resolves")
+
+
+def read_recipe(site: Site, url: str, at: Location) -> File | None:
+    limit = archives.ARCHIVE_BYTES if _is_archive(url) else site.limits.recipe_bytes
+    return site.follow(url, limit, at, _LINK)
+
+
+def check_recipe(site: Site, entry: Entry) -> None:
+    at = Location(LLMS_TXT, entry.line)
+    if (file := read_recipe(site, entry.url, at)) is None:
+        return
+    if entry.sha256 and SHA256.fullmatch(entry.sha256):
+        check_hash(site, "RFC-4.3-hash-matches", at, "sha256", entry.sha256, file)
+    if _is_archive(entry.url):
+        _check_archive(site, file)
+        return
+    for line, cause, fix in frontmatter.faults(file.body):
+        site.report("RFC-2.1-valid-skill", Location(file.name, line), cause, fix)
+    if file.content_type.partition(";")[0].strip().lower() not in ("", "text/markdown"):
+        cause = f"{file.name} is served as {file.content_type}"
+        site.report("RFC-2.1-markdown-type", at, cause, "have the host serve it as text/markdown")
+
+
+def _is_archive(url: str) -> bool:
+    return url.partition("#")[0].partition("?")[0].lower().endswith(archives.SUFFIXES)
+
+
+def _check_archive(site: Site, file: File) -> None:
+    at = Location(file.name)
+    try:
+        text = archives.skill_md(file.name, file.body, site.limits.recipe_bytes)
+    except InputError as error:
+        site.report("RFC-2.1-archive-root", at, str(error), "pack it again, from inside the skill's folder")
+        return
+    for line, cause, fix in frontmatter.faults(text):
+        site.report("RFC-2.1-valid-skill", at, f"line {line} of its SKILL.md: {cause}", fix)

@@ -1,0 +1,114 @@
+"""The site under validation: reads its files, says why one cannot be read, and collects the findings."""
+
+import re
+from functools import lru_cache
+from typing import NamedTuple
+from urllib.parse import unquote
+
+from skillgauge.spec.catalog import catalog
+from skillgauge.validate.findings import Finding, Location, Severity
+from skillgauge_runtime.errors import InputError
+from skillgauge_runtime.formats.origin import Origin, OutsideOrigin
+from skillgauge_runtime.limits import Limits
+from skillgauge_runtime.site.folder import UNPUBLISHED
+from skillgauge_runtime.site.source import FetchError, Missing, Source, TooLarge
+from skillgauge_runtime.text import shorten
+
+_HTML = re.compile(rb"(\xef\xbb\xbf)?(\s|<!--.*?-->)*+<(!doctype\s+html|html|head|body)\b", re.I | re.S)
+
+
+class File(NamedTuple):
+    name: str
+    body: bytes
+    content_type: str  # Empty in a folder.
+
+
+class Link(NamedTuple):
+    """The requirements that a declared path breaks, by where it leads."""
+
+    other_origin: str
+    outside_site: str  # On the same host, but not under the site's path.
+    nowhere: str
+
+
+class HtmlShell(Missing):
+    """How a host for single-page apps says that a file is missing."""
+
+
+class Site:
+    def __init__(self, source: Source, limits: Limits) -> None:
+        self.source = source
+        self.origin = source.origin
+        self.limits = limits
+        self.findings: set[Finding] = set()
+        self.notes: set[str] = set()
+        # llms.txt and index.json name the same files, and are checked one skill at a time.
+        self.read = lru_cache(maxsize=64)(self._read)
+
+    def report(
+        self, requirement: str, at: Location, cause: str, fix: str = "", severity: Severity | None = None
+    ) -> None:
+        """A broken MUST is an error and a broken SHOULD a warning, unless `severity` says otherwise."""
+        severity = severity or ("error" if catalog()[requirement].level == "MUST" else "warning")
+        self.findings.add(Finding(at, requirement, severity, shorten(cause, 600), shorten(fix, 600)))
+
+    def _read(self, reference: str, limit: int) -> File:
+        reply = self.source.read(reference, limit, self.limits.fetch_seconds)
+        if _HTML.match(reply.body[:4096]):
+            raise HtmlShell(
+                "the host answers with status 200 and an HTML page, as some do for a missing file"
+            )
+        path = self.origin.join(reference).removeprefix(str(self.origin)).partition("?")[0]
+        return File(unquote(path).lstrip("/"), reply.body, reply.content_type)
+
+    def follow(self, reference: str, limit: int, at: Location, link: Link) -> File | None:
+        """Read a file that the site declares, or report why that fails."""
+        try:
+            return self.read(reference, limit)
+        except OutsideOrigin:
+            return self._outside(reference, limit, at, link)
+        except FetchError as error:
+            fix = (
+                "make it smaller"
+                if isinstance(error, TooLarge)
+                else "publish the file there, or correct the path"
+            )
+            self.report(link.nowhere, at, f"cannot read {reference}: {error}", fix)
+        return None
+
+    def _outside(self, reference: str, limit: int, at: Location, link: Link) -> File | None:
+        try:
+            url = self.origin.join(reference)
+        except OutsideOrigin as error:
+            self.report(link.nowhere, at, str(error), "give the file's path")
+            return None
+        if not Origin(self.origin.root).contains(url):
+            cause = f"{reference} is not on {self.origin.root}, so it was not read"
+            fix = "publish the file on this site, and give its path"
+            if self.origin == UNPUBLISHED:
+                cause = f"{reference} is a full URL, so it was not read"
+                fix += "; if that URL is this site, say so with --origin"
+            self.report(link.other_origin, at, cause, fix)
+            return None
+        inside = self.origin.path + url.removeprefix(self.origin.root)
+        self.report(
+            link.outside_site, at, f"{reference} leaves the site at {self.origin}/", f"write {inside}"
+        )
+        try:  # The file that was meant has its faults reported in the same run.
+            return self.read(inside, limit)
+        except InputError:
+            return None
+
+    def optional(self, name: str, limit: int, requirement: str) -> File | None:
+        """Read a well-known file that a site may do without."""
+        try:
+            return self.read(name, limit)
+        except Missing as error:
+            if "letter case" in str(error):
+                self.report(requirement, Location(name), str(error), "rename it", "error")
+        except FetchError as error:
+            # Only a warning if it may not exist: object stores answer 403 for what they do not have.
+            severity: Severity = "error" if isinstance(error, TooLarge) else "warning"
+            fix = f"serve it, in at most {limit:,} bytes, or answer 404"
+            self.report(requirement, Location(name), f"cannot read {name}: {error}", fix, severity)
+        return None

@@ -1,0 +1,141 @@
+import json
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from skillgauge.validate.script import ECMASCRIPT, Script
+from tests.validate.sites import body
+
+
+def needs(source):
+    script = Script(source.encode())
+    return [name for name, _ in script.needs(script.foreign_names())]
+
+
+NEEDS_URL = r"""
+new URL()
+`${URL}`
+({ URL })
+({ [URL]: 1 })
+({ a: URL })
+const { a = URL } = {}
+const { [URL]: a } = {}
+const { URL: a } = {}; URL
+function f(a = URL) {}
+function f(URL) {} URL
+{ let URL } URL
+for (const URL of []) {} URL
+try {} catch (URL) {} URL
+(function URL() {}); URL
+(class URL {}); URL
+class A extends URL {}
+class A { URL() { URL } }
+class A { static { var URL } } URL
+function f() { var URL } URL
+(URL => 1)(URL)
+Math.URL = 1; URL
+[Math[URL]] = [1]
+URL += 1
+try { URL } catch {}
+typeof URL.parse
+typeof URL; URL
+if (typeof URL !== "undefined") {} else URL
+if (typeof URL === "undefined") URL
+if (typeof URL === "undefined") throw 1; URL
+typeof URL !== "undefined" || URL
+if (typeof URL === "function" || Math.random()) URL
+if (typeof Map !== "undefined") URL
+let ok = typeof URL === "function"; ok = true; if (ok) URL
+function f() { if (Math) { if (typeof URL === "undefined") return } URL }
+new globalThis.URL()
+globalThis["URL"].parse()
+"""
+NEEDS_NOTHING = r"""
+// URL
+"URL"; `URL`; /URL/
+Math.URL; Math?.URL; ({ URL: 1, URL() {} })
+class A { URL = 1; #URL; URL() {} }
+URL: for (;;) break URL
+URL; var URL
+{ var URL } URL
+URL(); function URL() {}
+{ function* URL() {} } URL
+class URL {} new URL
+(function URL() { URL })
+(class URL { a() { URL } })
+const { URL } = {}; URL
+const { a: [URL = 1], ...fetch } = {}; URL; fetch
+function f(a, { URL }, ...fetch) { URL; fetch; arguments }
+URL => URL
+for (const URL of []) URL
+for (var URL in {}); URL
+for (URL of []) URL
+switch (1) { case 1: let URL; default: URL }
+try {} catch ({ URL }) { URL }
+URL = 1; URL
+globalThis.URL ??= class {}; new URL
+typeof URL; typeof (URL); globalThis.URL; globalThis.URL?.(); globalThis.URL?.parse()
+if (typeof URL !== "undefined") URL
+if ("function" == typeof(URL)) { URL }
+typeof URL === "undefined" ? 1 : URL
+typeof module === "object" && module.exports && (module.exports = 1)
+typeof exports === "object" ? module.exports = 1 : typeof define === "function" && define.amd
+function f() { if (typeof URL === "undefined") { return 1; /* none */ } URL }
+const has = typeof Buffer !== "undefined"; function f() { if (has) Buffer.from("") }
+if (globalThis.URL) URL
+if ("URL" in globalThis) URL
+typeof globalThis !== "undefined" ? globalThis : window
+host.fetchOrigin("/"); host.memorySearch?.("a")
+if (typeof host.memorySearch !== "function") throw 1; host.memorySearch("a")
+if (!host.memorySearch) throw 1; host.memorySearch("a")
+function f(host) { host.toLowerCase() }
+"""
+
+
+@pytest.mark.parametrize("source", NEEDS_URL.strip().splitlines())
+def test_a_use_that_would_throw(source):
+    assert needs(source) == ["URL"]
+
+
+@pytest.mark.parametrize("source", NEEDS_NOTHING.strip().splitlines())
+def test_no_use(source):
+    assert needs(source) == []
+
+
+def test_typos_and_unknown_capabilities():
+    assert needs("const total = 1; totl; host.readFile(); Intl.Collator") == ["totl", "host.readFile", "Intl"]
+
+
+def test_deep_nesting():
+    assert needs("[" * 20_000 + "URL" + "]" * 20_000) == ["URL"]
+
+
+@pytest.mark.parametrize(
+    ("source", "hides"),
+    [
+        ("registerTool({ async handler(args, host) {} })", True),
+        ("registerTool({ 'handler': async (args, { host }) => 1 })", True),
+        ("function handler(args, host) {} registerTool({ handler })", True),
+        ("const run = function (a, host) {}, tool = { handler: run }; registerTool(tool)", True),
+        ("registerTool({ handler({ host }) {} })", False),
+        ("registerTool({ handler(args, host = globalThis.host) {} })", False),
+        ("function helper(path, host) {} registerTool({ handler(args) {} })", False),
+    ],
+)
+def test_hiding_host(source, hides):
+    assert Script(source.encode()).hides_host() is hides
+
+
+def test_the_sandbox_has_the_globals_that_count_as_ecmascript(sandbox):
+    listing = sandbox.load(body("return Object.getOwnPropertyNames(globalThis);")).call({}, {})
+    assert set(json.loads(listing.json)) - {"host", "registerTool"} == ECMASCRIPT - {"Atomics"}
+
+
+@settings(derandomize=True, deadline=None)
+@given(st.lists(st.sampled_from((NEEDS_URL + NEEDS_NOTHING).split() + list("(){}\n\r"))))
+def test_any_source_gives_lines_of_that_source(words):
+    source = " ".join(words).encode()
+    script = Script(source)
+    lines = [line for _, line in script.needs(script.foreign_names())] + [script.definition_line("name")]
+    assert all(1 <= line <= len(source.splitlines()) + 1 for line in lines)
