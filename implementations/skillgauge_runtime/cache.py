@@ -10,6 +10,7 @@ import os
 from pathlib import Path
 
 from skillgauge_runtime.files import write_atomically
+from skillgauge_runtime.system import is_private
 
 _DIGEST_BYTES = 32
 
@@ -49,8 +50,3 @@ def _folder() -> Path:
     import platformdirs
 
     return platformdirs.user_cache_path("skillgauge", appauthor=False)
-
-
-def is_private(folder: Path) -> bool:
-    status = folder.stat()
-    return os.name != "posix" or (status.st_uid == os.getuid() and not status.st_mode & 0o022)

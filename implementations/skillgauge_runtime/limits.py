@@ -5,8 +5,8 @@ from typing import NamedTuple
 KB = 1 << 10
 MB = 1 << 20
 
-# One gas is one jump or function call in JavaScript. These end an endless loop in a second or two.
-DEFAULT_GAS = {"wasmtime": 100_000_000, "python": 1_500_000}
+# One gas is one jump or function call in JavaScript. These end an empty loop in about a second.
+DEFAULT_GAS = {"wasmtime": 100_000_000, "python": 600_000}
 DEFAULT_RUN_SECONDS = {"wasmtime": 5.0, "python": 10.0}
 
 

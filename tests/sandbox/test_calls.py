@@ -76,7 +76,7 @@ def test_no_state_outlives_a_call(load):
 
 
 def test_memory_that_one_call_grew_does_not_change_the_next(load):
-    body = "const held = []; try { while (true) held.push(new ArrayBuffer(1 << 18)) } catch {} return held.length"
+    body = "const all = []; try { for (;;) all.push(new ArrayBuffer(1 << 18)) } catch {} return all.length"
     artifact = load(body)
     first = artifact.call({}, {})
     assert 20 < first.value < 32
@@ -182,7 +182,8 @@ def test_requests_run_together_and_settle_as_they_end(call):
         both.wait()
         return path if path == "fast" or fast_seen.wait(30) else None
 
-    body = """const both = ['slow', 'fast'].map(path => host.fetchOrigin(path)), first = await Promise.race(both);
+    body = """const both = ['slow', 'fast'].map(path => host.fetchOrigin(path));
+        const first = await Promise.race(both);
         await host.fetchOrigin('seen'); return [first, await Promise.all(both)]"""
     assert call(body, fetch=fetch) == ["fast", ["slow", "fast"]]
 
@@ -200,7 +201,7 @@ def test_capability_calls_and_waits_are_bounded(call):
     with pytest.raises(GuestError, match="more than 3 capability calls"):
         call(body, fetch=made.append, capability_calls=3)
     assert len(made) == 3
-    with pytest.raises(GuestError, match="deadline.*waited on capabilities"):
+    with pytest.raises(GuestError, match=r"deadline.*waited on capabilities"):
         call(body, fetch=lambda _: time.sleep(0.02), capability_seconds=0.05)
 
 

@@ -16,7 +16,7 @@ def check(schema, arguments, seconds=30):
         ({"type": "integer"}, 1.0, True),
         ({"maxLength": 1}, "\ud800", "\ud800\ud800"),
         ({"const": "\ud800"}, "\ud800", "\ud801"),
-        ({"pattern": r"^(?!0)\d+$"}, "10", "١"),
+        ({"pattern": r"^(?!0)\d+$"}, "10", "\u0661"),
         ({"$ref": "#/$defs/small"}, 1, 10**30),
         ({"format": "email", "type": "string"}, "formats only annotate", None),
     ],
@@ -59,11 +59,11 @@ DOUBLING = {f"d{n}": {"anyOf": [{"$ref": f"#/$defs/d{n + 1}"}] * 2} for n in ran
     ("schema", "arguments"),
     [
         ({"$defs": DOUBLING, "$ref": "#/$defs/d0"}, {}),
-        ({"items": {"not": {"pattern": r"^(a+)+\1b"}}}, ["a" * 60] * 5_000 + [1]),
+        ({"items": {"not": {"pattern": r"^(a+)+\1b"}}}, ["a" * 60] * 50_000),
     ],
     ids=["references", "pattern"],
 )
 def test_a_schema_that_would_stall_is_cut_off(schema, arguments):
-    with pytest.raises(GuestError):
+    with pytest.raises(GuestError, match="took more than"):
         check(schema, arguments, seconds=0.3)
     check({"pattern": "a"}, "a")

@@ -5,6 +5,7 @@ when its cost is known to be small. Any other runs in a worker process that ends
 """
 
 import re
+import subprocess
 import sys
 from typing import Any
 
@@ -64,14 +65,11 @@ class InputSchema:
 
 
 def _take_worker() -> Any:
-    import subprocess
-
     try:
         while (worker := _idle.pop()).poll() is not None:
             worker.communicate()
     except IndexError:
-        # By its path and with -P, so that it imports neither our package nor the current folder.
-        command = [sys.executable, "-P", validator.__file__]
+        command = [sys.executable, "-P", "-m", "skillgauge_runtime.sandbox.schema_worker"]
         return subprocess.Popen(
             command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL
         )

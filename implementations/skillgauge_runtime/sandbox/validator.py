@@ -1,10 +1,7 @@
-"""JSON Schema validation that retrieves nothing. Run as a program, this is schema.py's worker."""
+"""JSON Schema validation that retrieves nothing."""
 
-import faulthandler
-import functools
 import json
 import re
-import sys
 from typing import Any
 
 _MESSAGE_CHARACTERS = 500
@@ -41,23 +38,3 @@ def _well_formed(value: object) -> Any:
     """Rust's strings cannot hold a lone surrogate. A private-use character stands in for each."""
     text = json.dumps(value, ensure_ascii=False)
     return json.loads(re.sub("[\ud800-\udfff]", lambda found: chr(ord(found[0]) + 0x100000), text))
-
-
-def _serve() -> None:
-    compiled = functools.lru_cache(64)(lambda text: compile_schema(json.loads(text)))
-    compile_schema({})  # The import is not the publisher's time.
-    lines = sys.stdin.buffer
-    for seconds, schema, arguments in zip(lines, lines, lines, strict=False):
-        # Its watchdog needs no interpreter lock, and ends the process even if our parent has gone.
-        faulthandler.dump_traceback_later(float(seconds), exit=True)
-        try:
-            validator = compiled(schema)
-            problem = first_problem(validator, json.loads(arguments)) if arguments.strip() else ""
-        except ValueError as error:
-            problem = describe(error)
-        faulthandler.cancel_dump_traceback_later()
-        print(json.dumps(problem), flush=True)
-
-
-if __name__ == "__main__":
-    _serve()
