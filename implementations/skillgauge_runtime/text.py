@@ -9,3 +9,8 @@ def printable(text: str, *, newlines: bool = True) -> str:
 
 def shorten(text: str, limit: int) -> str:
     return text if len(text) <= limit else f"{text[:limit]}… ({len(text) - limit:,} more characters)"
+
+
+def well_formed(text: str) -> str:
+    """Replace lone surrogates, which a JavaScript string may hold and UTF-8 cannot, with U+FFFD."""
+    return text if text.isascii() else text.encode("utf-16", "surrogatepass").decode("utf-16", "replace")

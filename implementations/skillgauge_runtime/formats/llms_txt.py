@@ -20,6 +20,7 @@ _HEADING = re.compile(r"##\s+skills", re.IGNORECASE)
 _NEAR_HEADING = re.compile(r"#++[\s*_]*+((agent|executable)\s+)?skills?[\s*_:#]*+", re.IGNORECASE)
 _ENTRY = re.compile(r"-\s+\[([^\]]+)\]\((.*?)\):")
 _NEAR_ENTRY = re.compile(r"([-*+\u2013\u2022]|\d+[.)])?[\s*_`]*+\[[^\]]*+\]\s*+\(|[-*+].*(\]\(|SKILL\.md)")
+_LIST_ITEM = re.compile(r"([-*+]|\d+[.)])\s++[^-*\s]")
 _METADATA = re.compile(r"<!--\s*+skill:\s*+")
 _NEAR_METADATA = re.compile(r'<!-++\s*+skills?\s*+[:{]|"tool_sha256"\s*+:', re.IGNORECASE)
 _MEMORY = re.compile(r"<!--\s*+skills-memory:\s*+")
@@ -79,7 +80,7 @@ class MemoryLine(NamedTuple):
     snapshot_sha256: str
     format: str
     scope: str | None
-    sound: bool
+    sound: bool  # Of a scope's sound lines, the first in a supported format counts.
 
 
 class LlmsTxt(NamedTuple):
@@ -93,6 +94,7 @@ class _Line(NamedTuple):
     number: int
     offset: int
     text: str  # Stripped.
+    indented: bool
 
 
 def parse_llms_txt(data: bytes) -> LlmsTxt:
@@ -135,7 +137,7 @@ def _lines(text: str, problems: list[Problem]) -> Iterator[_Line]:
         if stray and match.start() <= stray.start() < match.end():
             problems.append(Problem(number, Flaw.ENCODING, "this is not UTF-8 text: save the file as UTF-8"))
         if unindented := match[1].lstrip():
-            yield _Line(number, match.end(1) - len(unindented), unindented.rstrip())
+            yield _Line(number, match.end(1) - len(unindented), unindented.rstrip(), unindented != match[1])
 
 
 def _visible(lines: Iterator[_Line], problems: list[Problem]) -> Iterator[_Line]:
@@ -166,7 +168,7 @@ def _near_miss(line: _Line, inside: bool) -> Problem | None:
     if _NEAR_MEMORY.search(text) and "`" not in text:
         message = "write the memory line as `<!-- skills-memory: {...} -->`, on a line of its own"
         return Problem(line.number, Flaw.MEMORY, message)
-    if inside and _NEAR_ENTRY.match(text):
+    if inside and (_NEAR_ENTRY.match(text) or (not line.indented and _LIST_ITEM.match(text))):
         return Problem(line.number, Flaw.ENTRY, "write the entry as `- [name](URL): description`")
     if inside and _NEAR_METADATA.search(text) and "`" not in text:
         message = (
@@ -268,9 +270,10 @@ def _memory(line: _Line, start: int, scopes: set[str | None], problems: list[Pro
         flaws = [(Flaw.MEMORY, f"the skills-memory line is not a JSON object: {error}")]
     problems += [Problem(line.number, *flaw) for flaw in flaws]
     scope = _string(metadata, "scope")
-    if not flaws:
+    sound = all(flaw is Flaw.MEMORY_DUPLICATE for flaw, _ in flaws)
+    if sound:
         scopes.add(scope)
     snapshot, sha256, format_ = (
         _string(metadata, key) or "" for key in ("snapshot", "snapshot_sha256", "format")
     )
-    return MemoryLine(line.number, metadata, spans, snapshot, sha256, format_, scope, not flaws)
+    return MemoryLine(line.number, metadata, spans, snapshot, sha256, format_, scope, sound)

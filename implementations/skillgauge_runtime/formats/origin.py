@@ -1,5 +1,6 @@
 """Origins, and which URLs lie inside one. URLs are read as a browser reads them (WHATWG)."""
 
+import ipaddress
 import re
 from typing import NamedTuple
 from urllib.parse import unquote
@@ -47,6 +48,13 @@ class Origin(NamedTuple):
         if not self.contains(url):
             raise OutsideOrigin(f"{shorten(reference, 200)!r} is outside the origin {self}")
         return url
+
+
+def is_loopback(host: str) -> bool:
+    try:
+        return ipaddress.ip_address(host.strip("[]")).is_loopback
+    except ValueError:
+        return host == "localhost"
 
 
 def parse_origin(text: str) -> Origin:

@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING, Any, TypeVar
 
 import ada_url
 
-from skillgauge_runtime.formats.origin import Origin
+from skillgauge_runtime.formats.origin import Origin, is_loopback
 from skillgauge_runtime.site.pool import Pool
 from skillgauge_runtime.site.response import Response
 from skillgauge_runtime.site.source import FetchError, Reply, Request, Source
@@ -22,7 +22,7 @@ from skillgauge_runtime.version import VERSION
 if TYPE_CHECKING:
     import ssl
 
-CONNECTIONS = 16
+_HEADERS = f"User-Agent: skillgauge/{VERSION}\r\nAccept: */*\r\nAccept-Encoding: gzip\r\n"
 # Shared by all origins, so that a gateway with hundreds of them does not run out of file descriptors.
 _POOL = Pool(size=64)
 
@@ -38,7 +38,9 @@ class LiveOrigin(Source):
         self._host = url.hostname.strip("[]")
         self._is_name = url.host_type == ada_url.HostType.DEFAULT
         self._port = int(url.port or (443 if self._secure else 80))
-        self._headers = f"Host: {url.host}\r\nUser-Agent: skillgauge/{VERSION}\r\nAccept: */*\r\nAccept-Encoding: gzip\r\n"
+        self._headers = f"Host: {url.host}\r\n{_HEADERS}"
+        # A development server has a short listen queue, and a connection that overflows it waits a second.
+        self._connections = 6 if is_loopback(self._host) else 16
 
     def send(self, request: Request, limit: int, deadline: float) -> Reply:
         message = self._message(request)
@@ -60,7 +62,7 @@ class LiveOrigin(Source):
             ) from None
 
     def _message(self, request: Request) -> bytes:
-        head = f"{request.method} {request.url.removeprefix(self.origin.root)} HTTP/1.1\r\n{self._headers}"
+        head = f"{request.method} {request.path} HTTP/1.1\r\n{self._headers}"
         if request.content_type:
             head += f"Content-Type: {request.content_type}\r\n"
         if request.method != "GET":
@@ -109,7 +111,7 @@ class LiveOrigin(Source):
         return within(_left(deadline), look_up) if self._is_name else look_up()
 
     def map(self, function: Callable[[_Item], _Result], items: Iterable[_Item]) -> list[_Result]:
-        return in_parallel(function, items, CONNECTIONS)
+        return in_parallel(function, items, self._connections)
 
     def close(self) -> None:
         while connection := _POOL.take(self):

@@ -33,6 +33,11 @@ class Request(NamedTuple):
     content_type: str | None = None
     by_skill: bool = False  # From `fetchOrigin`, not from discovery.
 
+    @property
+    def path(self) -> str:
+        """From the host's root, with the query."""
+        return "/" + self.url.split("/", 3)[3]
+
 
 class Reply(NamedTuple):
     status: int

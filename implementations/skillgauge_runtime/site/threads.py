@@ -1,4 +1,4 @@
-"""Waiting on daemon threads. Those of `concurrent.futures` would hold up Ctrl-C until a stalled site answers."""
+"""Waiting on daemon threads. Those of `concurrent.futures` hold up Ctrl-C until a stalled site answers."""
 
 import threading
 from collections import deque

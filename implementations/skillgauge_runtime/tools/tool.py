@@ -1,4 +1,4 @@
-"""The record through which any tool is served."""
+"""The records through which any tool or resource is served."""
 
 from collections.abc import Callable, Mapping
 from typing import Any, NamedTuple
@@ -26,3 +26,11 @@ class Tool(NamedTuple):
     input_schema: Mapping[str, Any]
     call: Callable[[dict[str, Any]], ToolResult]
     meta: Mapping[str, Any] | None = None
+
+
+class Resource(NamedTuple):
+    uri: str
+    name: str
+    description: str
+    mime_type: str
+    text: str

@@ -1,0 +1,104 @@
+"""The Python API: load a site or one tool.js, and call it in the sandbox."""
+
+import functools
+from collections.abc import Callable, Iterable
+from pathlib import Path
+from typing import TypeVar
+
+from skillgauge_runtime.errors import GuestError, InputError, Kind
+from skillgauge_runtime.formats.origin import parse_origin
+from skillgauge_runtime.limits import Limits
+from skillgauge_runtime.sandbox import Sandbox
+from skillgauge_runtime.site.address import open_source
+from skillgauge_runtime.site.discovery import Policy, discover
+from skillgauge_runtime.site.fetch_origin import fetch_origin
+from skillgauge_runtime.site.folder import UNPUBLISHED
+from skillgauge_runtime.site.live import LiveOrigin
+from skillgauge_runtime.site.skill import Site, Skill
+from skillgauge_runtime.site.source import FetchError, Reply, Request, Source
+
+__all__ = [
+    "GuestError",
+    "InputError",
+    "Kind",
+    "Limits",
+    "Replies",
+    "Reply",
+    "Request",
+    "Site",
+    "Skill",
+    "load_site",
+    "load_tool",
+]
+
+Replies = Callable[[Request], Reply | None]
+
+_Item = TypeVar("_Item")
+_Result = TypeVar("_Result")
+_DEFAULTS = Limits()
+_sandbox = functools.lru_cache(maxsize=8)(Sandbox)
+
+
+def load_site(
+    site: str | Path,
+    *,
+    origin: str | None = None,
+    backend: str = "wasmtime",
+    limits: Limits = _DEFAULTS,
+    replies: Replies | None = None,
+    fixed: bool = False,
+) -> Site:
+    """Verify and load the skills of a folder or a URL, as `skillgauge serve` does.
+
+    `origin` is where a folder is published. `replies` sees each `fetchOrigin` request that passed the
+    checks; where it returns None, the site itself answers. `fixed` pins the clock and `Math.random`.
+    """
+    policy = Policy(_sandbox(backend, limits, fixed=fixed), limits)
+    return discover(_Supplied(open_source(site, origin), replies), policy)
+
+
+def load_tool(
+    tool: str | Path | bytes,
+    *,
+    origin: str | None = None,
+    backend: str = "wasmtime",
+    limits: Limits = _DEFAULTS,
+    replies: Replies | None = None,
+    fixed: bool = False,
+) -> Skill:
+    """Load one artifact, from a path or from its bytes. `fetchOrigin` asks `replies`, then `origin`."""
+    code = tool if isinstance(tool, bytes) else _read(Path(tool), limits.artifact_bytes)
+    if len(code) > limits.artifact_bytes:
+        raise InputError(f"the artifact is larger than the limit of {limits.artifact_bytes:,} bytes")
+    source = _Supplied(LiveOrigin(parse_origin(origin)) if origin else None, replies)
+    capabilities = {"fetchOrigin": fetch_origin(source, limits)}
+    artifact = _sandbox(backend, limits, fixed=fixed).load(code, tuple(capabilities))
+    return Skill(artifact.name, code, artifact, capabilities)
+
+
+def _read(path: Path, limit: int) -> bytes:
+    try:
+        with path.open("rb") as file:
+            return file.read(limit + 1)
+    except OSError as error:
+        raise InputError(f"cannot read {path}: {error.strerror}") from None
+
+
+class _Supplied(Source):
+    """Puts the caller's replies in front of a source, below the rules on redirects and sizes."""
+
+    def __init__(self, source: Source | None, replies: Replies | None) -> None:
+        super().__init__(source.origin if source else UNPUBLISHED, source.label if source else "")
+        self._source, self._replies = source, replies
+
+    def send(self, request: Request, limit: int, deadline: float) -> Reply:
+        if request.by_skill and self._replies and (reply := self._replies(request)) is not None:
+            return reply._replace(
+                body=reply.body[:limit], truncated=reply.truncated or len(reply.body) > limit
+            )
+        if self._source is None:
+            raise FetchError(f"no reply was supplied for {request.method} {request.path}")
+        return self._source.send(request, limit, deadline)
+
+    def map(self, function: Callable[[_Item], _Result], items: Iterable[_Item]) -> list[_Result]:
+        return self._source.map(function, items) if self._source else super().map(function, items)

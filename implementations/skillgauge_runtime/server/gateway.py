@@ -1,0 +1,128 @@
+"""Chooses the site that an HTTP request is for, and keeps each origin's load apart from the others'."""
+
+import asyncio
+import time
+from collections.abc import Callable, Iterable
+from functools import partial
+from urllib.parse import parse_qs
+
+from skillgauge_runtime.errors import InputError
+from skillgauge_runtime.formats.origin import Origin, parse_origin
+from skillgauge_runtime.limits import KB, Limits
+from skillgauge_runtime.server import methods
+from skillgauge_runtime.server.catalog import Catalog
+from skillgauge_runtime.server.log import log
+from skillgauge_runtime.server.messages import INTERNAL_ERROR, INVALID_REQUEST, Request, RpcError
+from skillgauge_runtime.server.offload import offload
+from skillgauge_runtime.server.sites import Offer
+from skillgauge_runtime.site.live import LiveOrigin
+from skillgauge_runtime.site.skill import Site
+from skillgauge_runtime.site.source import Source
+
+Discover = Callable[[Source, Site | None], Offer]
+
+_NOTHING = Catalog(())
+_ORIGIN_OVERHEAD = 16 * KB
+
+
+class Endpoint:
+    """A catalog, with its own allowance of calls. Like all here, it is used from the event loop only."""
+
+    def __init__(self, limits: Limits, catalog: Catalog = _NOTHING) -> None:
+        self._catalog = catalog
+        self._slots = asyncio.Semaphore(limits.concurrent_calls)
+        self._room = limits.concurrent_calls + limits.waiting_calls
+
+    async def catalog(self) -> Catalog:
+        return self._catalog
+
+    async def answer(self, request: Request) -> tuple[int, str]:
+        catalog = await self.catalog() if methods.needs_catalog(request) else _NOTHING
+        if request.method != methods.CALL:
+            return methods.answer(request, catalog)
+        if not self._room:
+            raise RpcError(INTERNAL_ERROR, "too many calls are waiting for this origin", status=429)
+        self._room -= 1
+        try:
+            async with self._slots:
+                return await offload(partial(methods.answer, request, catalog))
+        finally:
+            self._room += 1
+
+
+class Cache:
+    """Discovered sites. Past the limit, those that were used longest ago go first."""
+
+    def __init__(self, limit: int) -> None:
+        self._limit = limit
+        self._size = 0
+        self._entries: dict[Origin, tuple[Offer, float]] = {}
+
+    def get(self, origin: Origin) -> tuple[Offer, float] | None:
+        """The offer, and when it was discovered."""
+        if entry := self._entries.pop(origin, None):
+            self._entries[origin] = entry
+        return entry
+
+    def put(self, origin: Origin, offer: Offer) -> None:
+        self._drop(origin)
+        self._size += offer.site.size + _ORIGIN_OVERHEAD
+        while self._size > self._limit and self._entries:
+            self._drop(next(iter(self._entries)))
+        self._entries[origin] = offer, time.monotonic()
+
+    def _drop(self, origin: Origin) -> None:
+        if entry := self._entries.pop(origin, None):
+            self._size -= entry[0].site.size + _ORIGIN_OVERHEAD
+
+
+class AllowedOrigin(Endpoint):
+    def __init__(self, origin: Origin, limits: Limits, discover: Discover, cache: Cache) -> None:
+        super().__init__(limits)
+        self._source, self._discover, self._cache = LiveOrigin(origin), discover, cache
+        self._seconds = limits.cache_seconds
+        self._discovery: asyncio.Task[Catalog] | None = None
+
+    async def catalog(self) -> Catalog:
+        offer, since = self._cache.get(self._source.origin) or (None, 0.0)
+        if offer and time.monotonic() - since < self._seconds:
+            return offer.catalog
+        # Concurrent misses share one discovery.
+        self._discovery = self._discovery or asyncio.create_task(self._refresh(offer.site if offer else None))
+        return await asyncio.shield(self._discovery)
+
+    async def _refresh(self, previous: Site | None) -> Catalog:
+        try:
+            offer = await offload(partial(self._discover, self._source, previous))
+        except InputError as error:
+            log(str(error))
+            raise RpcError(INTERNAL_ERROR, str(error), status=502) from None
+        finally:
+            self._discovery = None
+        self._cache.put(self._source.origin, offer)
+        return offer.catalog
+
+
+class Gateway:
+    """`default` answers requests that name no origin, and those that name its own."""
+
+    def __init__(self, limits: Limits, default: Catalog | None, own_origin: Origin | None) -> None:
+        self._limits = limits
+        self._default = Endpoint(limits, default) if default else None
+        self._endpoints = {own_origin: self._default} if own_origin and self._default else {}
+
+    def allow(self, origins: Iterable[Origin], discover: Discover) -> None:
+        cache = Cache(self._limits.cache_bytes)
+        for origin in origins:
+            self._endpoints.setdefault(origin, AllowedOrigin(origin, self._limits, discover, cache))
+
+    def endpoint(self, query: str) -> Endpoint:
+        named = parse_qs(query, keep_blank_values=True).get("origin", [])
+        if not named and self._default:
+            return self._default
+        if len(named) != 1:
+            raise RpcError(INVALID_REQUEST, "name one origin: /mcp?origin=URL", status=400)
+        try:
+            return self._endpoints[parse_origin(named[0])]
+        except (InputError, KeyError):
+            raise RpcError(INVALID_REQUEST, "that origin is not allowed", status=403) from None

@@ -1,0 +1,134 @@
+"""The MCP methods, on any transport. Each gives the members of its result as JSON text."""
+
+from collections.abc import Callable
+from typing import Any
+
+from skillgauge_runtime.errors import GuestError
+from skillgauge_runtime.formats.json_text import encode
+from skillgauge_runtime.server import messages
+from skillgauge_runtime.server.catalog import Catalog
+from skillgauge_runtime.server.log import log
+from skillgauge_runtime.server.messages import INVALID_PARAMS, LEGACY, MODERN, Request, RpcError
+from skillgauge_runtime.text import well_formed
+from skillgauge_runtime.tools.tool import Tool, ToolResult
+from skillgauge_runtime.version import VERSION
+
+CALL = "tools/call"
+
+_SERVER_INFO = encode({"name": "skillgauge", "version": VERSION})
+_CAPABILITIES = '"capabilities":{"tools":{},"resources":{}}'
+_MODERN_MEMBERS = f',"resultType":"complete","_meta":{{"io.modelcontextprotocol/serverInfo":{_SERVER_INFO}}}'
+# A gateway's answer is already as old as its discovery, so clients are not asked to add to that.
+_CACHE_MEMBERS = ',"ttlMs":0,"cacheScope":"private"'
+
+
+def answer(request: Request, catalog: Catalog) -> tuple[int, str]:
+    """The HTTP status and the reply, for a request that has an id. Never raises."""
+    try:
+        messages.check_envelope(request)
+        members = _method(request)(request, catalog)
+    except RpcError as error:
+        return error.status, error.reply(request.id, request.revision)
+    except Exception as error:  # A bug of ours must cost one reply, not the server.
+        log(f"internal error in {request.method}: {error!r}")
+        return 200, RpcError(messages.INTERNAL_ERROR, "internal error").reply(request.id, request.revision)
+    if request.revision == MODERN:
+        members += _MODERN_MEMBERS if request.method == CALL else _MODERN_MEMBERS + _CACHE_MEMBERS
+    id = request.id if isinstance(request.id, int) else encode(request.id)
+    return 200, f'{{"jsonrpc":"2.0","id":{id},"result":{{{members}}}}}'
+
+
+def needs_catalog(request: Request) -> bool:
+    return request.method in _ANY_ERA
+
+
+def negotiate(request: Request) -> str:
+    asked = request.params.get("protocolVersion")
+    return asked if asked in LEGACY else LEGACY[0]
+
+
+def _method(request: Request) -> Callable[[Request, Catalog], str]:
+    modern = request.revision == MODERN
+    method = _ANY_ERA.get(request.method) or (_MODERN_ONLY if modern else _LEGACY_ONLY).get(request.method)
+    if method is None:
+        message = f"no method {request.method!r} under MCP {request.revision}"
+        raise RpcError(messages.METHOD_NOT_FOUND, message, status=404 if modern else 200)
+    return method
+
+
+def _string(request: Request, key: str) -> str:
+    if not isinstance(value := request.params.get(key), str):
+        raise RpcError(INVALID_PARAMS, f"`{key}` must be a string")
+    return value
+
+
+def _initialize(request: Request, _: Catalog) -> str:
+    _string(request, "protocolVersion")
+    return f'"protocolVersion":"{negotiate(request)}",{_CAPABILITIES},"serverInfo":{_SERVER_INFO}'
+
+
+def _discover(request: Request, _: Catalog) -> str:
+    return f'"supportedVersions":{encode(messages.REVISIONS)},{_CAPABILITIES}'
+
+
+def _ping(request: Request, _: Catalog) -> str:
+    return ""
+
+
+def _check_cursor(request: Request) -> None:
+    if request.params.get("cursor") is not None:
+        raise RpcError(INVALID_PARAMS, "invalid cursor: this server gives none")
+
+
+def _list_tools(request: Request, catalog: Catalog) -> str:
+    _check_cursor(request)
+    return f'"tools":{catalog.tools_json}'
+
+
+def _list_resources(request: Request, catalog: Catalog) -> str:
+    _check_cursor(request)
+    return f'"resources":{catalog.resources_json}'
+
+
+def _list_templates(request: Request, _: Catalog) -> str:
+    _check_cursor(request)
+    return '"resourceTemplates":[]'
+
+
+def _read_resource(request: Request, catalog: Catalog) -> str:
+    uri = _string(request, "uri")
+    if (resource := catalog.resources.get(uri)) is None:
+        code = INVALID_PARAMS if request.revision == MODERN else messages.RESOURCE_NOT_FOUND
+        raise RpcError(code, f"no resource {uri!r}", {"uri": uri})
+    return '"contents":' + encode([{"uri": uri, "mimeType": resource.mime_type, "text": resource.text}])
+
+
+def _call_tool(request: Request, catalog: Catalog) -> str:
+    name, arguments = _string(request, "name"), request.params.get("arguments")
+    if (tool := catalog.tools.get(name)) is None:
+        raise RpcError(INVALID_PARAMS, f"no tool {name!r}")
+    if arguments is not None and not isinstance(arguments, dict):
+        raise RpcError(INVALID_PARAMS, "`arguments` must be an object")
+    result = _run(tool, arguments or {})
+    members = f'"content":[{{"type":"text","text":{encode(result.text)}}}]'
+    if result.structured is not None and request.revision >= "2025-06-18":
+        members += f',"structuredContent":{result.structured}'
+    return members + (',"isError":true' if result.is_error else ',"isError":false')
+
+
+def _run(tool: Tool, arguments: dict[str, Any]) -> ToolResult:
+    try:
+        return tool.call(arguments)
+    except GuestError as error:
+        return ToolResult(well_formed(str(error)), is_error=True)
+
+
+_LEGACY_ONLY = {"initialize": _initialize, "ping": _ping}
+_MODERN_ONLY = {"server/discover": _discover}
+_ANY_ERA: dict[str, Callable[[Request, Catalog], str]] = {
+    CALL: _call_tool,
+    "tools/list": _list_tools,
+    "resources/list": _list_resources,
+    "resources/templates/list": _list_templates,
+    "resources/read": _read_resource,
+}

@@ -1,0 +1,138 @@
+"""MCP over stdio.
+
+The thread that reads a call also runs it, which saves two thread switches on every quick one.
+When a call turns out to be slow, the main thread starts another reader.
+"""
+
+import os
+import threading
+import time
+from typing import Any, BinaryIO
+
+from skillgauge_runtime.engines.stack import start_deep_thread
+from skillgauge_runtime.limits import Limits
+from skillgauge_runtime.server import messages, methods
+from skillgauge_runtime.server.catalog import Catalog
+from skillgauge_runtime.server.messages import Id, Request, RpcError
+
+_SLOW_SECONDS = 0.002
+
+
+def serve_stdio(catalog: Catalog, limits: Limits) -> None:
+    """Returns once stdin has ended and every call is answered, or once stdout is closed."""
+    # Never closed: a reader may still be blocked on one when Ctrl-C ends the process.
+    incoming, outgoing = os.fdopen(os.dup(0), "rb", 1 << 16), os.dup(1)
+    os.dup2(2, 1)  # Whatever else prints now goes to stderr.
+    Connection(incoming, outgoing, catalog, limits).run()
+
+
+class Connection:
+    def __init__(self, incoming: BinaryIO, outgoing: int, catalog: Catalog, limits: Limits) -> None:
+        self._incoming, self._outgoing, self._catalog, self._limits = incoming, outgoing, catalog, limits
+        self._revision = messages.ASSUMED
+        self._reading = threading.Lock()  # Free only while the reader is away, running a call.
+        self._writing = threading.Lock()
+        self._slots = threading.Semaphore(limits.concurrent_calls)
+        self._active = threading.Event()
+        self._calls = 0
+        self._cancelled: dict[Id | None, bool] = {}  # For each call in progress.
+        self._input_ended = self._output_closed = False
+
+    def run(self) -> None:
+        threads: list[threading.Thread] = []
+        most = self._limits.concurrent_calls + self._limits.waiting_calls
+        seen = self._calls
+        while not (self._input_ended or self._output_closed):
+            self._active.clear()
+            if seen == self._calls:  # No call has begun since the last look.
+                threads = [thread for thread in threads if thread.is_alive()]
+                if len(threads) < most and self._reading.acquire(blocking=False):
+                    threads.append(start_deep_thread(self._read))
+                if self._reading.locked() and not self._input_ended:
+                    self._active.wait(1)  # With no timeout, Windows would not deliver Ctrl-C.
+            seen = self._calls
+            time.sleep(_SLOW_SECONDS)
+        for thread in threads:
+            while thread.is_alive() and not self._output_closed:
+                thread.join(0.1)
+
+    def _read(self) -> None:
+        try:
+            while line := self._incoming.readline(self._limits.message_bytes + 1):
+                if not self._receive(line):
+                    return
+        except BaseException:
+            self._input_ended = True
+            raise
+        self._input_ended = True
+        self._active.set()
+
+    def _receive(self, line: bytes) -> bool:
+        """Whether this thread is still the reader afterwards."""
+        try:
+            self._check_size(line)
+            if line.isspace():
+                return True
+            message = messages.parse(line, self._limits)
+            if batch := isinstance(message, list):
+                messages.check_batch(message, self._revision)
+        except RpcError as error:
+            self._write(error.reply(None, self._revision))
+            return True
+        requests = [self._accept(item) for item in (message if batch else [message])]
+        away = any(isinstance(request, Request) and request.method == methods.CALL for request in requests)
+        if away:
+            self._calls += 1
+            self._reading.release()
+            if not self._active.is_set():
+                self._active.set()
+        replies = [reply for request in requests if (reply := self._reply(request))]
+        if replies:
+            self._write(f"[{','.join(replies)}]" if batch else replies[0])
+        return not away or self._reading.acquire(blocking=False)
+
+    def _check_size(self, line: bytes) -> None:
+        if len(line) > self._limits.message_bytes and not line.endswith(b"\n"):
+            tail = line
+            while not tail.endswith(b"\n") and (more := self._incoming.readline(1 << 20)):
+                tail = tail[-messages.EDGE_BYTES :] + more
+            raise messages.too_large(line, tail, self._limits)
+
+    def _accept(self, message: Any) -> Request | RpcError | None:
+        """All that must happen in the order of arrival. None when no reply is due."""
+        try:
+            request = messages.read_request(message, self._revision)
+        except RpcError as error:
+            return error
+        if request is None or request.id is None:
+            if request and request.method == "notifications/cancelled":
+                self._cancel(request.params.get("requestId"))
+            return None
+        if request.method == methods.CALL:
+            self._cancelled[request.id] = False
+        elif request.method == "initialize":
+            self._revision = methods.negotiate(request)
+        return request
+
+    def _cancel(self, id: object) -> None:
+        if isinstance(id, str | int) and id in self._cancelled:
+            self._cancelled[id] = True
+
+    def _reply(self, request: Request | RpcError | None) -> str | None:
+        if not isinstance(request, Request):
+            return request.reply(None, self._revision) if request else None
+        if request.method != methods.CALL:
+            return methods.answer(request, self._catalog)[1]
+        with self._slots:
+            reply = None if self._cancelled.get(request.id) else methods.answer(request, self._catalog)[1]
+        return None if self._cancelled.pop(request.id, False) else reply
+
+    def _write(self, reply: str) -> None:
+        data = memoryview(f"{reply}\n".encode())
+        try:
+            with self._writing:
+                while data:
+                    data = data[os.write(self._outgoing, data) :]
+        except OSError:
+            self._output_closed = True
+            self._active.set()

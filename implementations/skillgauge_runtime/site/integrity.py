@@ -1,0 +1,84 @@
+"""Fetches what a site declares, and checks it against the declared hashes."""
+
+import hashlib
+import re
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+from skillgauge_runtime.errors import InputError
+from skillgauge_runtime.formats.index import Record, disagreements
+from skillgauge_runtime.formats.llms_txt import Entry, MemoryLine
+from skillgauge_runtime.limits import Limits
+from skillgauge_runtime.site.source import FetchError, Source
+
+_HTML = re.compile(rb"(\xef\xbb\xbf)?\s*<(!doctype\s+html|html[\s>])", re.IGNORECASE)
+
+
+class Recipe(NamedTuple):
+    text: str
+    sha256: str
+
+
+def sha256(data: bytes) -> str:
+    return hashlib.sha256(data).hexdigest()
+
+
+def is_html(data: bytes) -> bool:
+    """Many hosts answer a missing file with status 200 and their HTML shell."""
+    return bool(_HTML.match(data))
+
+
+def read_verified(
+    source: Source, reference: str, hashes: Sequence[object], limit: int, seconds: float
+) -> bytes:
+    """Raises `InputError`, which names the file."""
+    try:
+        data = source.read(reference, limit, seconds).body
+    except FetchError as error:
+        raise InputError(f"{reference}: {error}") from None
+    for declared in hashes:
+        _check_hash(reference, data, declared)
+    return data
+
+
+def _check_hash(reference: str, data: bytes, declared: object) -> None:
+    if (actual := sha256(data)) != declared:
+        hint = " (the host sent an HTML page in its place)" if is_html(data) else ""
+        raise InputError(f"{reference}: hash mismatch: declared {declared}, received {actual}{hint}")
+
+
+def check_index(entry: Entry, records: Sequence[Record], source: Source) -> None:
+    for record in records:
+        if keys := disagreements(entry, record, source.origin):
+            raise InputError(
+                f"index.json (line {record.line}) disagrees with llms.txt on {' and '.join(keys)}"
+            )
+
+
+def read_artifact(source: Source, entry: Entry, limits: Limits) -> bytes:
+    return read_verified(
+        source, entry.tool or "", [entry.tool_sha256], limits.artifact_bytes, limits.fetch_seconds
+    )
+
+
+def read_snapshot(source: Source, line: MemoryLine, limits: Limits) -> bytes:
+    return read_verified(
+        source, line.snapshot, [line.snapshot_sha256], limits.snapshot_bytes, limits.fetch_seconds
+    )
+
+
+def read_recipe(source: Source, entry: Entry, records: Sequence[Record], limits: Limits) -> Recipe:
+    hashes = list(_recipe_hashes(entry, records))
+    data = read_verified(source, entry.url, hashes, limits.recipe_bytes, limits.fetch_seconds)
+    if is_html(data):
+        raise InputError(f"{entry.url}: the host sent an HTML page, not a SKILL.md")
+    return Recipe(data.decode("utf-8-sig", "replace"), sha256(data))
+
+
+def _recipe_hashes(entry: Entry, records: Sequence[Record]) -> Iterator[object]:
+    declared = [entry.metadata.get("sha256")]
+    declared += [record.fields.get(key) for record in records for key in ("sha256", "digest")]
+    for digest in declared:
+        if digest is not None:
+            # The core RFC, unlike the extension, does not ask for lowercase.
+            yield digest.lower().removeprefix("sha256:") if isinstance(digest, str) else digest
