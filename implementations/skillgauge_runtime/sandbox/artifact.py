@@ -37,22 +37,24 @@ class Sandbox:
             raise GuestError(
                 Kind.INVALID_ARTIFACT, f"the artifact is larger than the limit of {most:,} bytes"
             )
-        return on_deep_stack(Artifact, self, source.decode("utf-8-sig", "replace"), list(capabilities))
+        return on_deep_stack(Artifact, self, source, list(capabilities))
 
     def seed(self) -> bytes:
         return _FIXED_SEED if self.fixed else os.urandom(8)
 
 
 class Artifact:
-    def __init__(self, sandbox: Sandbox, source: str, capabilities: list[str]) -> None:
+    def __init__(self, sandbox: Sandbox, source: bytes, capabilities: list[str]) -> None:
         self._sandbox = sandbox
         self._owner = object()
         # Kept, so that evaluating it again gives the very same state.
-        self._texts = pack({"source": source, "capabilities": capabilities})
+        self.source = source
+        self._capabilities = capabilities
         self._seed = sandbox.seed()
         self._clock = _FIXED_CLOCK if sandbox.fixed else time.time_ns()
         _, loaded = self._evaluate()
         self.name, self.description, self.input_schema = _check_definition(loaded.value)
+        self.size = len(source) + len(loaded.json)  # Its image is counted by the pool.
         self._schema = InputSchema(self.input_schema, sandbox.limits.schema_seconds)
 
     def call(self, arguments: Mapping[str, Any], capabilities: Mapping[str, Capability]) -> Outcome:
@@ -72,12 +74,15 @@ class Artifact:
 
     def _evaluate(self) -> tuple[Image, Outcome]:
         sandbox, pool = self._sandbox, self._sandbox.pool
+        texts = pack(
+            {"source": self.source.decode("utf-8-sig", "replace"), "capabilities": self._capabilities}
+        )
         _, image = pool.boot()
         machine = pool.take(image, self._owner)
         try:
             machine.begin(sandbox.gas, self._seed, self._clock)
             requests = Requests({}, sandbox.limits, in_order=True)
-            loaded = run(machine, "load", self._texts, requests, sandbox.limits, sandbox.seconds)
+            loaded = run(machine, "load", texts, requests, sandbox.limits, sandbox.seconds)
             image = machine.capture()
         finally:
             pool.give_back(machine, image.size)
