@@ -60,13 +60,14 @@ def _check_size(value: object, limits: Limits) -> None:
 def _parse_yaml(text: str) -> object:
     """Build from the parser's events: no tag can construct an object, and depth meets Python's own limit."""
     events: Iterator[Any] = yaml.parse(text, Loader=_PARSER)
-    _, _, root = next(events), next(events), next(events, None)
+    _, document, root = next(events), next(events), next(events, None)
     # At the top, flow style is far more often broken JSON than YAML.
     if not isinstance(root, yaml.CollectionStartEvent) or root.flow_style:
         return None
     value = _build(root, events, {})
     _, after = next(events), next(events)
-    return value if isinstance(after, yaml.StreamEndEvent) and not _is_prose(value) else None
+    alone = isinstance(after, yaml.StreamEndEvent)
+    return value if alone and (document.explicit or not _is_prose(value)) else None
 
 
 def _build(event: Any, events: Iterator[Any], anchors: dict[str, object]) -> object:
@@ -107,8 +108,11 @@ def _scalar(event: yaml.ScalarEvent) -> object:
 
 
 def _is_prose(value: object) -> bool:
-    """`Error: no such file` is a YAML mapping by accident."""
-    if not isinstance(value, dict) or len(value) != 1:
+    """`Error: no such file` is a YAML mapping by accident: every entry reads as a sentence or a heading."""
+    if not isinstance(value, dict):
         return False
-    [(key, item)] = value.items()
-    return item is None or (not isinstance(item, dict | list) and " " in f"{key}{item}")
+    return all(
+        (key[:1].isupper() or len(value) == 1)
+        and (item is None or (isinstance(item, str) and " " in key + item))
+        for key, item in value.items()
+    )
