@@ -7,14 +7,16 @@ from typing import Literal, NamedTuple
 import msgspec
 
 from skillgauge.report.model import CaseResult, Outcome, Report
+from skillgauge.suite.toml import convert, read_toml
 from skillgauge_runtime.errors import InputError
 from skillgauge_runtime.files import write_atomically
 
-SIZE_LIMIT = 2**20
 _EMPTY = "# Known failures, as case id = reason. An entry that no longer fails must go.\nformat_version = 1\n"
 
 
 class Baseline(msgspec.Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
+    """A baseline file, which is TOML."""
+
     format_version: Literal[1] = 1
     # Case id to reason: for every target, and for one target by its name.
     failures: dict[str, str] = {}
@@ -56,26 +58,34 @@ def compare(report: Report, baseline: Baseline | None) -> Comparison:
 
 
 def read_baseline(path: Path) -> Baseline:
-    return _read(path)[1]
+    fields = read_toml(path)
+    targets = fields.get("targets")
+    for table in (fields.get("failures"), *(targets.values() if isinstance(targets, dict) else ())):
+        for id, reason in table.items() if isinstance(table, dict) else ():
+            # The usual cause is a case id without quotes, which TOML splits at its dots.
+            if not isinstance(reason, str):
+                raise InputError(f'{path}: `{id}`: write each entry as "case.id" = "reason", both in quotes')
+    return convert(fields, Baseline, str(path))
 
 
 def write_baseline(report: Report, path: Path) -> None:
     """Add the new failures and drop the stale entries. Other entries, reasons and comments stay."""
     import tomlkit  # It keeps comments, and is too slow to import for every run.
 
-    text, baseline = _read(path) if path.exists() else (_EMPTY, Baseline())
-    document = tomlkit.parse(text)
+    baseline = read_baseline(path) if path.exists() else Baseline()
+    document = tomlkit.parse(path.read_text("utf-8-sig") if path.exists() else _EMPTY)
 
     def add(target: str, id: str, reason: str) -> None:
         if len(report.targets) > 1 or baseline.targets:
-            targets = document.setdefault("targets", tomlkit.table(is_super_table=True))
-            targets.setdefault(target, {}).setdefault(id, reason)
+            # Not chained: for tables that are spread over the file, tomlkit returns a detached default.
+            document.setdefault("targets", tomlkit.table(is_super_table=True)).setdefault(target, {})
+            document["targets"][target].setdefault(id, reason)
         else:
             document.setdefault("failures", {})[id] = reason
 
     new, _, stale = compare(report, baseline)
     gone = {(entry.target, entry.id) for entry in stale}
-    for target, id in gone:
+    for target, id in sorted(gone):
         if id in baseline.targets.get(target, {}):
             del document["targets"][target][id]
     for id, reason in baseline.failures.items():
@@ -87,18 +97,18 @@ def write_baseline(report: Report, path: Path) -> None:
                 add(target, id, reason)
     for case in new:
         add(case.target, case.id, f"Fails {', '.join(case.requirements)}")
+    text = tomlkit.dumps(document)
+    if not _reads_as(text, document.unwrap()):
+        raise InputError(
+            f"{path}: left as it is; to have it rewritten, put its entries under [table] headers"
+        )
     path.parent.mkdir(parents=True, exist_ok=True)
-    write_atomically(path, tomlkit.dumps(document).encode())
+    write_atomically(path, text.encode())
 
 
-def _read(path: Path) -> tuple[str, Baseline]:
+def _reads_as(text: str, fields: object) -> bool:
+    """tomlkit can put a new table among top-level dotted keys, which then fall into that table."""
     try:
-        with path.open(encoding="utf-8-sig") as file:
-            text = file.read(SIZE_LIMIT + 1)
-        if len(text) > SIZE_LIMIT:
-            raise InputError(f"{path}: a baseline holds at most {SIZE_LIMIT:,} characters")
-        return text, msgspec.convert(tomllib.loads(text), Baseline)
-    except OSError as error:
-        raise InputError(f"{path}: cannot read the baseline: {error.strerror}") from None
-    except (ValueError, RecursionError) as error:
-        raise InputError(f"{path}: not a baseline in UTF-8 TOML: {error}") from None
+        return tomllib.loads(text) == fields
+    except ValueError:
+        return False

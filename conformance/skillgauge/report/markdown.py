@@ -25,19 +25,19 @@ def summary(report: Report, baseline: Baseline | None = None) -> str:
         *_cases("New failures" if baseline else "Failures", new),
         *(markdown_block(shorten(failure_text(case), 4000)) for case in new[:DETAIL_LIMIT]),
         *_cases("Errors of the harness", errors),
-        *_table("Stale baseline entries", ("Target", "Case", "Why"), stale),
-        *_table(
+        *table("Stale baseline entries", ("Target", "Case", "Why"), stale),
+        *table(
             "Known failures",
             ("Target", "Case", "Reason"),
             [(case.target, case.id, reasons[case.target][case.id]) for case in known],
         ),
         *_cases("Warnings", [case for case in report.cases if case.is_warning]),
-        *_table(
+        *table(
             "Untested",
             ("Why", "Cases"),
             [(reason, str(len(ids))) for reason, ids in matrix.untested(report).items()],
         ),
-        *_table(
+        *table(
             "MUSTs for which no case ran",
             ("Target", "Requirement"),
             [(t.name, id) for t in report.targets for r in t.verdicts.values() for id in r.untested_musts],
@@ -71,13 +71,13 @@ def _verdicts(report: Report) -> Iterator[str]:
 
 def _cases(heading: str, cases: Sequence[CaseResult]) -> Iterator[str]:
     rows = [(c.target, c.id, ", ".join(c.requirements), c.actual or c.reason) for c in cases]
-    return _table(heading, ("Target", "Case", "Requirement", "Seen"), rows)
+    return table(heading, ("Target", "Case", "Requirement", "Seen"), rows)
 
 
-def _table(heading: str, columns: Sequence[str], rows: Sequence[Sequence[str]]) -> Iterator[str]:
+def table(heading: str, columns: Sequence[str], rows: Sequence[Sequence[str]]) -> Iterator[str]:
     if rows:
         yield f"### {heading} ({len(rows)})"
-        yield _grid(columns, [[literal(shorten(text, 200)) for text in row] for row in rows[:ROW_LIMIT]])
+        yield _grid(columns, [[literal(shorten(text, 300)) for text in row] for row in rows[:ROW_LIMIT]])
     if len(rows) > ROW_LIMIT:
         yield f"The first {ROW_LIMIT} are shown."
 

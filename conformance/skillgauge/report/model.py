@@ -1,9 +1,9 @@
 """What a run observed and what that adds up to. `report.json` is a `Report`, key for key."""
 
 from enum import StrEnum
-from typing import Final, Literal
+from typing import Annotated, Final, Literal
 
-from msgspec import Struct
+from msgspec import Meta, Struct
 
 FORMAT_VERSION: Final = 1
 PROFILES: Final = ("mcp", "skills", "memory", "attestations", "sigstore", "wasm", "command")
@@ -41,7 +41,7 @@ class CaseResult(Struct, frozen=True, kw_only=True, omit_defaults=True):
     title: str
     # All that the case cites; on a failure, those that failed, with the rest in `also_cites`.
     requirements: tuple[str, ...]
-    level: str
+    level: Annotated[str, Meta(extra_json_schema={"enum": ["MUST", "SHOULD"]})]
     outcome: Outcome
     also_cites: tuple[str, ...] = ()
     reason: str = ""
@@ -98,7 +98,7 @@ class TargetResult(TargetInfo, frozen=True, kw_only=True):
 
 
 class Report(Struct, frozen=True, kw_only=True):
-    format_version: int = FORMAT_VERSION
+    format_version: Literal[1]
     verdict: Verdict
     created: str
     suite_version: str

@@ -9,6 +9,7 @@ import msgspec
 
 from skillgauge.report.baseline import Baseline, compare
 from skillgauge.report.model import (
+    FORMAT_VERSION,
     PROFILES,
     CaseResult,
     Caveat,
@@ -43,6 +44,7 @@ def build_report(
         for target in map(_made_printable, targets)
     )
     return Report(
+        format_version=FORMAT_VERSION,
         verdict=worst(result.verdict for result in results),
         created=datetime.now(UTC).strftime("%Y-%m-%dT%H:%M:%SZ"),
         suite_version=VERSION,
