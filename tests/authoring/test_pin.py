@@ -136,3 +136,10 @@ def test_what_is_no_site_is_a_usage_error(cli, site):
         code, output = cli("pin", target)
         assert code == 2
         assert cause in output
+
+
+def test_converted_line_ends_are_pointed_out(cli, site):
+    (site / TOOL).write_bytes((site / TOOL).read_bytes().replace(b"\n", b"\r\n"))
+    edit(site / RECIPE)
+    [hint] = [line for line in cli("pin", site)[1].splitlines() if ".gitattributes" in line]
+    assert f"{TOOL} matches its old hash after changing its line ends to LF" in hint

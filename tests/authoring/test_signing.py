@@ -129,3 +129,12 @@ def test_key_files_from_elsewhere(attest, tmp_path):
     ]:
         (tmp_path / "ann.pem").write_bytes(data)
         assert said in attest("ann", "--all")[1]
+
+
+def test_the_validator_accepts_what_was_attested(cli, attest, site, tmp_path, capsys):
+    main(["keygen", "--attester", "human:ann", "--key", str(tmp_path / "ann.pem")])
+    (tmp_path / "reviewers.json").write_text(capsys.readouterr().out)
+    attest("ann", "--skill", "search_help")
+    words = ["--origin", "http://localhost", "--reviewers", tmp_path / "reviewers.json", "--format", "json"]
+    skills = json.loads(cli("validate", site, *words)[1])["skills"]
+    assert [skill["verdict"] for skill in skills] == ["unattested", "unattested", "attested"]

@@ -5,6 +5,7 @@ from contextlib import suppress
 from typing import NamedTuple
 
 from skillgauge.authoring.draft import Draft
+from skillgauge.validate.hashes import KEEP_BYTES, near_misses
 from skillgauge_runtime.errors import InputError
 from skillgauge_runtime.formats import attestations
 from skillgauge_runtime.formats.index import INDEX_JSON, BrokenIndex, Index, pair, parse_index
@@ -70,7 +71,11 @@ class Pinning:
         for slot in (*self._llms_txt_slots(), *self._index_slots()):
             self._compare(slot)
         if self.changes:
-            self.warnings += [*self._voided_signatures(), *self._voided_attestations()]
+            self.warnings += [
+                *self._converted_files(),
+                *self._voided_signatures(),
+                *self._voided_attestations(),
+            ]
 
     def apply(self) -> None:
         for name, data in self._files.items():
@@ -146,6 +151,14 @@ class Pinning:
             elif value != slot.value:
                 self.changes.append(Change(slot, slot.span, slot.reference, value))
 
+    def _converted_files(self) -> Iterator[Note]:
+        """A checkout with other line ends than the published files gives hashes that are wrong online."""
+        for slot, _, reference, _ in {change.reference: change for change in self.changes}.values():
+            old = str(slot.value).removeprefix("sha256:")
+            if change := near_misses(self._draft.read(reference)).get(old):
+                cause = f"{reference} matches its old hash after {change}"
+                yield Note(slot.file, slot.line, f"{cause}: {KEEP_BYTES}")
+
     def _voided_signatures(self) -> Iterator[Note]:
         signed = {
             (change.slot.skill, change.reference): change.slot
@@ -159,9 +172,7 @@ class Pinning:
     def _still_signed(self, reference: str, signature: str) -> bool:
         with suppress(ValueError):
             key = ed25519.decode_key(str(self._index.fields.get("signing_key")))
-            # The upstream signer turns CRLF into LF first.
-            recipe = self._draft.read(reference)
-            return any(ed25519.verifies(key, signature, r) for r in (recipe, recipe.replace(b"\r\n", b"\n")))
+            return ed25519.verifies_recipe(key, signature, self._draft.read(reference))
         return False
 
     def _voided_attestations(self) -> Iterator[Note]:

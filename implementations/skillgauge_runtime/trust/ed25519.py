@@ -22,5 +22,10 @@ def verifies(key: bytes, signature: str, message: bytes) -> bool:
     return True
 
 
+def verifies_recipe(key: bytes, signature: str, recipe: bytes) -> bool:
+    """For a `signature` in index.json, whose usual signer turns CRLF into LF first."""
+    return any(verifies(key, signature, form) for form in {recipe, recipe.replace(b"\r\n", b"\n")})
+
+
 def _decode(text: str) -> bytes:
     return b64decode("".join(text.split()), validate=True)  # The base64 command wraps its lines.
