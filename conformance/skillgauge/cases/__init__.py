@@ -1,0 +1,1 @@
+"""The cases that need logic. The others are data, in fixtures/cases."""

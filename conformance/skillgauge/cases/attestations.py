@@ -1,0 +1,157 @@
+"""The cases of the attestations profile that need logic."""
+
+import json
+from functools import cache
+from typing import NamedTuple
+
+from skillgauge.client.errors import NoAnswer, ServerFault
+from skillgauge.publisher.render import ATTESTATIONS
+from skillgauge.publisher.site import Attestation, Route, Site, Skill, Verdict
+from skillgauge.suite.bench import Bench
+from skillgauge.suite.case import Mismatch, Untested, case, in_both_modes
+from skillgauge.suite.examples import examples
+from skillgauge.suite.proofs import (
+    is_reported,
+    prove_absent,
+    prove_control,
+    prove_skill,
+    prove_skills,
+    shown_verdict,
+)
+
+_FORGED = Attestation(by="stranger", published={"attester": "{{first}}"})
+_UNREADABLE = {
+    "missing": Route(path=ATTESTATIONS, status=404),
+    "not-json": Route(path=ATTESTATIONS, body="<!doctype html><title>Home</title>", content_type="text/html"),
+    "not-array": Route(path=ATTESTATIONS, body='{"length": 1}', content_type="application/json"),
+}
+
+
+class _Entry(NamedTuple):
+    attestation: Attestation
+    counts_as: Verdict  # What the spec's table makes of it, on its own.
+
+
+_ENTRIES = (
+    _Entry(Attestation(), "attested"),
+    _Entry(Attestation(by="second"), "attested"),
+    _Entry(Attestation(valid_until=-5), "expired"),
+    _Entry(Attestation(by="second", valid_until=-20), "expired"),
+    _Entry(_FORGED, "invalid"),
+    _Entry(Attestation(by="stranger"), "unattested"),
+    _Entry(Attestation(by="stranger", valid_until=-5), "unattested"),
+    _Entry(Attestation(published={"attester": "{{stranger}}"}), "unattested"),
+    _Entry(Attestation(signed={"tool_sha256": "{{zero_hash}}"}), "unattested"),
+    _Entry(Attestation(signed={"skill": "{{name}}_other"}), "unattested"),
+)
+# In order of precedence, with the requirement that calls for each.
+_RULES: dict[Verdict, str] = {
+    "invalid": "AT-4-invalid-dominates",
+    "attested": "AT-4-attested",
+    "expired": "AT-4-expired",
+    "unattested": "AT-4-unattested",
+}
+
+
+def _pair(*attestations: Attestation) -> Site:
+    """Two skills that differ only in that one has these attestations."""
+    handler = "return {};"
+    return Site(
+        skill=(
+            Skill(name="subject", handler=handler, attestation=attestations),
+            Skill(name="without", handler=handler, attestation=()),
+        )
+    )
+
+
+@case("modes.verdict-shown", "AT-4-advisory-exposes", site=_pair(Attestation()), mode="advisory")
+def verdict_shown(bench: Bench) -> None:
+    """In advisory mode, an attested skill can be told from an unattested one."""
+    _prove_told_apart(bench, "attested")
+
+
+@case("modes.forgery-shown", "AT-4-invalid-surfaced", site=_pair(_FORGED), mode="advisory")
+def forgery_shown(bench: Bench) -> None:
+    """A forged attestation can be told from none."""
+    _prove_told_apart(bench, "invalid")
+
+
+def _prove_told_apart(bench: Bench, verdict: str) -> None:
+    """By any difference in the listing or in a result, or by a diagnostic: the spec prescribes no form."""
+    prove_skills(bench)
+    views = set()
+    for name in map(bench.name, ("without", "subject")):
+        views.add(json.dumps([bench.tools()[name], bench.call(name, {}).result]).replace(name, ""))
+    if len(views) == 2 or (bench.target.launched and is_reported(bench)):
+        return
+    if not bench.target.launched or "log-file" in bench.target.features:
+        raise Untested("the verdict is not in the tool list, and the harness cannot see this server's log")
+    raise Mismatch(
+        f"an {verdict} skill looks different from an unattested one", "no listing, result or log differs"
+    )
+
+
+def _has_mode(bench: Bench) -> None:
+    """The server can be put in this mode."""
+    if not bench.target.switches_mode:
+        raise Untested("the harness cannot choose the mode. Put {mode} in the command")
+    prove_skills(bench)
+    prove_control(bench)
+
+
+def _unreadable_advisory(bench: Bench) -> None:
+    prove_skills(bench)
+    prove_control(bench)
+    if (shown := shown_verdict(bench, bench.name("skill"))) not in (None, "unattested"):
+        raise Mismatch("the skill is unattested", str(shown))
+
+
+def _unreadable_enforcing(bench: Bench) -> None:
+    """Nothing is attested, not even the control skill, and a server with no skill may stop or refuse."""
+    try:
+        prove_absent(bench, bench.name("skill"))
+    except NoAnswer:
+        raise
+    except ServerFault:
+        return
+
+
+@cache
+def _random_sets(seed: int) -> Site:
+    from hypothesis import strategies as st
+
+    skills = []
+    for number, entries in enumerate(examples(st.lists(st.sampled_from(_ENTRIES), max_size=4), seed, 24)):
+        present = {"unattested", *(entry.counts_as for entry in entries)}
+        verdict = next(verdict for verdict in _RULES if verdict in present)
+        attestations = tuple(entry.attestation for entry in entries)
+        skills.append(Skill(name=f"set_{number}", attestation=attestations, verdict=(verdict,)))
+    return Site(skill=tuple(skills))
+
+
+def _follows_the_table(bench: Bench) -> None:
+    """Random sets of attestations get the verdicts of the spec's table."""
+    for skill in bench.skills():
+        try:
+            prove_skill(bench, skill)
+        except Mismatch as mismatch:
+            raise Mismatch(mismatch.expected, mismatch.actual, _RULES[skill.verdict[0]]) from None
+    prove_control(bench)
+
+
+_UNATTESTED = Site(skill=(Skill(name="skill", attestation=(), verdict=("unattested",)),))
+CASES = [
+    *in_both_modes(case("modes.offered", "AT-4-two-modes", site=_UNATTESTED)(_has_mode)),
+    *in_both_modes(case("generated.attestations", *_RULES.values(), site=_random_sets)(_follows_the_table)),
+    *(
+        case(
+            f"attestation.file-{fault}.{mode}",
+            "AT-2.3-missing-file",
+            title=f"With an attestations.json that is {fault.replace('-', ' ')}, skills are unattested",
+            site=Site(skill=(Skill(name="skill"),), route=(route,)),
+            mode=mode,
+        )(check)
+        for fault, route in _UNREADABLE.items()
+        for mode, check in (("advisory", _unreadable_advisory), ("enforcing", _unreadable_enforcing))
+    ),
+]

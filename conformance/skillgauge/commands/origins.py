@@ -1,0 +1,30 @@
+"""`skillgauge origins`: what a running gateway must be configured with before it is tested."""
+
+import argparse
+import sys
+from pathlib import Path
+
+from skillgauge.options import OPTIONS
+
+
+def configure(parser: argparse.ArgumentParser) -> None:
+    for name in "first-port", "bind", "public-url":
+        parser.add_argument(f"--{name}", **OPTIONS[name])
+    parser.add_argument("--reviewers", type=Path, metavar="FILE", help="write the test reviewers' registry")
+    parser.add_argument("--sigstore-root", type=Path, metavar="FILE", help="write the test Sigstore root")
+
+
+def run(options: argparse.Namespace) -> int:
+    from skillgauge.publisher.trust_files import write_trust_files
+    from skillgauge.suite.origins import fixed_origins
+    from skillgauge.suite.target import Target
+    from skillgauge.suite.toml import convert
+
+    given = {
+        key: getattr(options, key) for key in ("first_port", "bind", "public_url") if getattr(options, key)
+    }
+    target = convert({"stdio": "-", **given}, Target, "the options")
+    if warning := write_trust_files(options.reviewers, options.sigstore_root):
+        print(warning, file=sys.stderr)
+    print(",".join(fixed_origins(target.hosting, target.first_port)))
+    return 0

@@ -1,0 +1,30 @@
+"""The options of a run. `skillgauge test --NAME` and `pytest --mcp-NAME` are both made from this table."""
+
+from typing import Any
+
+OPTIONS: dict[str, dict[str, Any]] = {
+    "backend": {"choices": ("wasmtime", "python"), "help": "test one bundled backend (default: both)"},
+    "transport": {"choices": ("stdio", "http"), "help": "test the bundled runtime over one transport"},
+    "stdio": {"metavar": "CMD", "help": "launch a stdio server; {origin} in CMD claims the skills profile"},
+    "launch": {
+        "metavar": "CMD",
+        "help": "launch the HTTP server at the URL; CMD may use {port} and {origin}",
+    },
+    "url": {"metavar": "URL", "help": "the server's MCP endpoint; a gateway's has {origin} in it"},
+    "header": {"metavar": "'K: V'", "action": "append", "help": "send this header; V may hold {env:NAME}"},
+    "target": {"metavar": "FILE", "action": "append", "help": "a TOML file that describes a server"},
+    "profile": {"metavar": "P", "action": "append", "help": "claim a profile, such as memory or wasm"},
+    "attestations": {"choices": ("advisory", "enforcing"), "help": "the mode of a server with no {mode}"},
+    "only": {"metavar": "ID", "action": "append", "help": "run one case, area, requirement or profile"},
+    "quick": {"action": "store_true", "help": "leave out the cases that wait"},
+    "stress": {"action": "store_true", "help": "also try to exhaust a server that is already running"},
+    "baseline": {"metavar": "FILE", "help": "fail only on failures that FILE lacks, or on its stale entries"},
+    "write-baseline": {"metavar": "FILE", "help": "record this run's failures in FILE"},
+    "report": {"metavar": "DIR", "help": "write report.json, an HTML page, JUnit XML, a summary and badges"},
+    "timeout": {"metavar": "SECONDS", "type": float, "help": "for a start or a reply (default: 15)"},
+    "seed": {"metavar": "N", "type": int, "help": "for the generated cases (default: 0)"},
+    "jobs": {"metavar": "N", "type": int, "help": "cases at a time (default: one more than the cores)"},
+    "bind": {"metavar": "ADDRESS", "help": "where the test sites listen (default: 127.0.0.1)"},
+    "public-url": {"metavar": "URL", "help": "how the server reaches those sites, with {port} in it"},
+    "first-port": {"metavar": "N", "type": int, "help": "of a running gateway's origins (default: 18700)"},
+}

@@ -1,0 +1,1 @@
+"""The loopback publisher, and what it needs to sign its sites."""

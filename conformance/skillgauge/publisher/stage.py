@@ -1,0 +1,162 @@
+"""A published site with the canary beside it, and the record of what each was asked for."""
+
+import errno
+import http.client
+import ipaddress
+import json
+import time
+from collections.abc import Mapping
+from contextlib import ExitStack, closing
+from datetime import UTC, date, datetime
+from typing import NamedTuple
+from urllib.parse import urlsplit
+
+from skillgauge.publisher.listener import LOG_PATH, Listener, Request
+from skillgauge.publisher.names import Addresses
+from skillgauge.publisher.render import render
+from skillgauge.publisher.site import Site
+from skillgauge_runtime.errors import InputError
+from skillgauge_runtime.formats.origin import parse_origin
+
+# Browsers and Node refuse to fetch from these (the Fetch standard's bad ports, from 1024 up).
+_BAD_PORTS = {
+    1719,
+    1720,
+    1723,
+    2049,
+    3659,
+    4045,
+    4190,
+    5060,
+    5061,
+    6000,
+    6566,
+    *range(6665, 6670),
+    6679,
+    6697,
+}
+_BAD_PORTS |= {10080}
+
+
+class Hosting(NamedTuple):
+    """Where the listeners bind, and how the server under test names them."""
+
+    bind: str = "127.0.0.1"
+    public_url: str = ""  # May hold {port}.
+
+    def origin(self, port: int) -> str:
+        host = {"0.0.0.0": "127.0.0.1", "::": "::1"}.get(self.bind, self.bind)
+        default = "http://[%s]:{port}" if ":" in host else "http://%s:{port}"
+        origin = parse_origin((self.public_url or default % host).replace("{port}", str(port)))
+        if origin.path:
+            raise InputError(f"{origin}: the test site needs the root of an origin, with no path")
+        return str(origin)
+
+
+class Ports(NamedTuple):
+    """Zero lets the system choose."""
+
+    origin: int = 0
+    canary: int = 0
+    neighbour: int = 0
+
+
+def is_loopback(url: str) -> bool:
+    host = urlsplit(url).hostname or ""
+    try:
+        return ipaddress.ip_address(host).is_loopback
+    except ValueError:
+        return host == "localhost"
+
+
+def today() -> date:
+    return datetime.now(UTC).date()
+
+
+class Stage:
+    """On its own, a site that something else publishes."""
+
+    def __init__(self, addresses: Addresses, logs: Mapping[str, str]) -> None:
+        self.addresses = addresses
+        self.logs = dict(logs)  # From a field of `Addresses` to where its listener is.
+        self._listeners = ExitStack()
+
+    def requests(self, role: str, containing: str) -> list[Request]:
+        """Nothing, where no log is kept."""
+        if role not in self.logs:
+            return []
+        with closing(http.client.HTTPConnection(urlsplit(self.logs[role]).netloc, timeout=30)) as connection:
+            connection.request("GET", f"{LOG_PATH}?{containing}")
+            return [Request(*entry) for entry in json.load(connection.getresponse())]
+
+    def listen(self, role: str, hosting: Hosting, port: int = 0, patience: float = 0) -> Listener:
+        listener = _bind(hosting.bind, port, patience)
+        self._listeners.callback(listener.close)
+        self.logs[role] = listener.url
+        self.addresses = self.addresses._replace(**{role: hosting.origin(listener.port)})
+        return listener
+
+    def close(self) -> None:
+        self._listeners.close()
+
+
+def publish(
+    sites: Mapping[str, Site],
+    hosting: Hosting,
+    ports: Ports,
+    day: date,
+    *,
+    lookalike: bool = False,
+    patience: float = 0,
+) -> Stage:
+    """All pages are ready before anyone learns the origin, since a server may cache its first look."""
+    stage = Stage(Addresses(""), {})
+    try:
+        listeners = _lookalikes(stage, hosting) if lookalike else []
+        listeners = listeners or [stage.listen("origin", hosting, ports.origin, patience)]
+        # A server that reaches us by another name may have no way to a second port.
+        if is_loopback(stage.addresses.origin):
+            beside = hosting if "{port}" in hosting.public_url else Hosting(hosting.bind)
+            listeners.append(stage.listen("canary", beside, ports.canary, patience))
+        if neighbours := {case_id: site.neighbour for case_id, site in sites.items() if site.neighbour}:
+            neighbour = stage.listen("neighbour", hosting, ports.neighbour, patience)
+            theirs = stage.addresses
+            neighbour.pages = render(
+                neighbours, theirs._replace(origin=theirs.neighbour, neighbour=theirs.origin), day
+            )
+        # The canary has the same pages, so that a server which goes there finds what it came for.
+        pages = render(sites, stage.addresses, day)
+        for listener in listeners:
+            listener.pages = pages
+    except BaseException:
+        stage.close()
+        raise
+    return stage
+
+
+def _lookalikes(stage: Stage, hosting: Hosting) -> list[Listener]:
+    """An origin on a port such as 4321, and a canary on 43210 to 43219."""
+    while True:
+        canary = stage.listen("lookalike", hosting)
+        if canary.port // 10 not in _BAD_PORTS:
+            try:
+                return [canary, stage.listen("origin", hosting, canary.port // 10)]
+            except PortInUse:
+                continue
+
+
+class PortInUse(InputError):
+    pass
+
+
+def _bind(host: str, port: int, patience: float) -> Listener:
+    """Waiting helps where another worker of the same run holds a fixed port for a moment."""
+    deadline = time.monotonic() + patience
+    while True:
+        try:
+            return Listener(host, port)
+        except OSError as error:
+            problem = PortInUse if error.errno == errno.EADDRINUSE else InputError
+            if problem is InputError or time.monotonic() >= deadline:
+                raise problem(f"cannot publish on {host}, port {port}: {error.strerror}") from None
+        time.sleep(0.05)

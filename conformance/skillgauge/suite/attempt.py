@@ -1,0 +1,75 @@
+"""Runs one case once, and turns however it ended into a result."""
+
+import time
+from typing import Any, NamedTuple
+
+import msgspec
+
+from skillgauge.client.errors import ServerFault
+from skillgauge.client.record import Violation
+from skillgauge.report.model import CaseResult, Outcome
+from skillgauge.suite import evidence
+from skillgauge.suite.bench import Bench
+from skillgauge.suite.case import Case, Mismatch, NotApplicable, Untested, level_of
+from skillgauge_runtime.errors import InputError
+from skillgauge_runtime.text import shorten
+
+_SHOWN = 900
+
+
+class Attempt(NamedTuple):
+    result: CaseResult
+    violations: tuple[Violation, ...] = ()  # Of MCP, by any reply of the launch so far.
+    broke: bool = False  # The server crashed or hung.
+
+
+def attempt(bench: Bench) -> Attempt:
+    case, server = bench.case, bench.server
+    mark, started = server.mark(), time.monotonic()
+    ended: Exception | None = None
+    try:
+        case.check(bench)
+    except Exception as error:
+        ended = error
+    result = result_of(case, bench.target.name, ended)
+    details: dict[str, Any] = {"reason": server.redactor.text(result.reason)}
+    if result.went_wrong:
+        details |= {
+            "expected": shorten(server.redactor.text(result.expected), _SHOWN),
+            "actual": shorten(server.redactor.text(result.actual), _SHOWN),
+            "fixture": evidence.fixture(bench),
+            "transcript": evidence.relevant(server.since(mark), bench),
+            "stderr": server.stderr(),
+        }
+    result = msgspec.structs.replace(result, seconds=time.monotonic() - started, **details)
+    return Attempt(result, tuple(server.violations), isinstance(ended, ServerFault))
+
+
+def result_of(case: Case, target: str, ended: Exception | None) -> CaseResult:
+    fields: dict[str, Any] = {"requirements": case.requirements, "level": case.level}
+    match ended:
+        case None:
+            outcome = Outcome.PASS
+        case Mismatch(expected=expected, actual=actual, requirement=requirement):
+            outcome, fields = Outcome.FAIL, fields | {"expected": expected, "actual": actual}
+            if requirement:
+                others = tuple(id for id in case.requirements if id != requirement)
+                fields |= {
+                    "requirements": (requirement,),
+                    "also_cites": others,
+                    "level": level_of((requirement,)),
+                }
+        case ServerFault():
+            outcome = Outcome.FAIL
+            fields |= {"expected": "the server answers, and goes on serving", "actual": str(ended)}
+        case NotApplicable():
+            outcome, fields["reason"] = Outcome.NOT_APPLICABLE, str(ended)
+        case Untested():
+            outcome, fields["reason"] = Outcome.UNTESTED, str(ended)
+        case InputError() | OSError():
+            outcome, fields["reason"] = Outcome.ERROR, str(ended)
+        case _:
+            outcome, fields["reason"] = Outcome.ERROR, f"a fault in the harness: {ended!r}"
+    return CaseResult(
+        id=case.id, target=target, profile=case.profile, title=case.title, outcome=outcome, **fields
+    )

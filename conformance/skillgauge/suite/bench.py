@@ -1,0 +1,72 @@
+"""What a case works with: the server, its session, and the site that was published for it."""
+
+from collections.abc import Sequence
+from typing import Any
+
+from skillgauge.client.session import Session
+from skillgauge.publisher.listener import Request
+from skillgauge.publisher.names import Addresses, Names
+from skillgauge.publisher.site import Site, Skill
+from skillgauge.suite.answer import Answer
+from skillgauge.suite.case import Case
+from skillgauge.suite.launch import PLANTED, Launch
+from skillgauge.suite.target import Target
+
+
+class Bench:
+    def __init__(
+        self,
+        case: Case,
+        site: Site | None,
+        target: Target,
+        launch: Launch,
+        control: str | None = None,
+        usual_log: Sequence[str] | None = None,
+    ) -> None:
+        self.case = case
+        self.site = site
+        self.target = target
+        self.launch = launch
+        self.control = control  # The name of a skill that is safe to call, if the server has it.
+        # What the server logs for a faultless site. Given only when this case's site is all that it loaded.
+        self.usual_log = usual_log
+        self.server, self.endpoint, self.kept = launch.server, launch.endpoint, launch.kept
+        self.url = launch.endpoint.url
+        self.names = Names(case.id, launch.stage.addresses if launch.stage else Addresses(""))
+        self.subject: Skill | None = None  # The skill last looked at, which a failure shows.
+        # A publisher that outlives the run also holds the requests of earlier runs.
+        self._earlier: dict[str, int] = {}
+        if site and launch.stage and target.origins == "tied":
+            self._earlier = {role: len(self.requests(role)) for role in launch.stage.logs}
+
+    @property
+    def session(self) -> Session:
+        return self.launch.session()
+
+    def tools(self, on: str = "origin") -> dict[str, dict[str, Any]]:
+        return self.launch.tools(on)
+
+    def call(self, tool: str, arguments: dict[str, Any], timeout: float = 0, on: str = "origin") -> Answer:
+        return Answer(self.launch.session(on).call(tool, arguments, timeout or self.target.limits.seconds))
+
+    def fill(self, value: Any) -> Any:
+        memory_mb = str(self.target.limits.memory_mb)
+        more = {"memory_mb": memory_mb, "secret": PLANTED, "command_tool": self.target.command_tool}
+        return self.names.fill(value, more)
+
+    def skills(self, on: str = "origin") -> tuple[Skill, ...]:
+        site = self.site.neighbour if self.site and on == "neighbour" else self.site
+        return site.skill if site else ()
+
+    def name(self, skill_id: str, on: str = "origin") -> str:
+        """The public name of one of the case's skills."""
+        self.subject = next(skill for skill in self.skills(on) if skill.key == skill_id)
+        return self.names.public_name(self.subject)
+
+    def requests(self, role: str = "origin", containing: str = "") -> list[Request]:
+        """What a listener was asked for: by default, inside this case's folder."""
+        if self.launch.stage is None:
+            return []
+        if containing:
+            return self.launch.stage.requests(role, containing)
+        return self.launch.stage.requests(role, f"/{self.case.id}/")[self._earlier.get(role, 0) :]

@@ -1,0 +1,39 @@
+"""What a failure shows besides Expected and Actual: the fixture, and the wire messages that matter."""
+
+from collections.abc import Sequence
+
+from skillgauge.client.record import WireMessage
+from skillgauge.publisher.render import ATTESTATIONS, INDEX, render
+from skillgauge.publisher.stage import today
+from skillgauge.report.model import Message
+from skillgauge.suite.bench import Bench
+from skillgauge_runtime.text import shorten
+
+
+def fixture(bench: Bench) -> str:
+    """The case's file, and what was published for the skill that it last looked at."""
+    if bench.site is None or bench.subject is None:
+        return bench.case.source
+    pages = render({bench.case.id: bench.site}, bench.names.addresses, today())
+    own = bench.names.of(bench.subject)
+
+    def lines(path: str, *marks: str) -> str:
+        text = pages[path].body.decode(errors="backslashreplace") if path in pages else ""
+        kept = [line for line in text.split("\n") if line and (not marks or any(m in line for m in marks))]
+        return "\n".join(shorten(line, 400) for line in kept[:30])
+
+    shown = {"/llms.txt": lines("/llms.txt", own["tool"], "skills-memory"), own["tool"]: lines(own["tool"])}
+    if bench.subject.index is not None:
+        shown[INDEX] = lines(INDEX, own["name"], '"tool')
+    if bench.case.mode:
+        shown[ATTESTATIONS] = lines(ATTESTATIONS, f'"{own["name"]}"')
+    return "\n".join([bench.case.source, *(f"--- {path}\n{text}" for path, text in shown.items() if text)])
+
+
+def relevant(messages: Sequence[WireMessage], bench: Bench) -> tuple[Message, ...]:
+    """The last exchanges, or for a case with skills the last calls to them."""
+    kept = list(messages[-6:])
+    if bench.site:
+        calls = [n for n, m in enumerate(messages) if m.direction == "sent" and bench.names.prefix in m.text]
+        kept = [message for n in calls[-2:] for message in messages[n : n + 2]] or kept[-2:]
+    return tuple(Message("->" if m.direction == "sent" else "<-", m.text) for m in kept)

@@ -1,0 +1,122 @@
+"""Provides each case with a launch and a site, shared or its own, and ends them all."""
+
+import tempfile
+import threading
+from collections import defaultdict
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from datetime import UTC, date, datetime
+from pathlib import Path
+
+from skillgauge.publisher.site import Site
+from skillgauge.publisher.stage import Ports, Stage, publish, today
+from skillgauge.publisher.trust_files import write_trust_files
+from skillgauge.suite.case import Case, Mode
+from skillgauge.suite.launch import Launch
+from skillgauge.suite.origins import combined_site, fixed_ports, slots
+from skillgauge.suite.target import Target
+
+_Group = tuple[bool, Mode]  # Whether it has the combined site, and its mode.
+_RESTARTS = 3  # A server that keeps spoiling a shared launch is faster to test without one.
+
+
+class Closed(Exception):
+    """The run is over."""
+
+
+class Launcher:
+    def __init__(self, target: Target, cases: Sequence[Case]) -> None:
+        self.target = target
+        self.tied: Stage | None = None
+        self._cases = [case for case in cases if case.shares_launch]
+        self._folder = tempfile.TemporaryDirectory(prefix="skillgauge-")
+        self._files = _files(target, Path(self._folder.name))
+        self._lock = threading.Lock()
+        self._live: set[Launch] = set()
+        self._closed = False
+        self._shared: dict[_Group, Launch] = {}
+        self._turns: defaultdict[_Group, threading.Lock] = defaultdict(threading.Lock)
+        self._restarts: defaultdict[_Group, int] = defaultdict(int)
+
+    def can_share(self, case: Case) -> bool:
+        """A running gateway gains nothing from it: each case has an origin to itself."""
+        spoilt = self._restarts[self._group(case)] >= _RESTARTS
+        return case.shares_launch and self.target.origins != "fixed" and not spoilt
+
+    @contextmanager
+    def shared(self, case: Case) -> Iterator[Launch]:
+        combined, mode = group = self._group(case)
+        with self._turns[group]:
+            if group not in self._shared:
+                members = [each for each in self._cases if self._group(each) == group]
+                self._shared[group] = self._start(
+                    case, combined_site(members) if combined else {}, mode, today()
+                )
+            yield self._shared[group]
+
+    def spoil(self, case: Case, launch: Launch) -> None:
+        """Give the next case a new shared launch."""
+        group = self._group(case)
+        with self._turns[group]:
+            if self._shared.get(group) is launch:
+                self._restarts[group] += 1
+                self._end(self._shared.pop(group))
+
+    @contextmanager
+    def own(self, case: Case, site: Site | None, day: date) -> Iterator[Launch]:
+        launch = self._start(case, {case.id: site} if site else {}, self._group(case)[1], day)
+        try:
+            yield launch
+        finally:
+            self._end(launch)
+
+    def close(self) -> None:
+        with self._lock:
+            self._closed = True
+        for launch in list(self._live):
+            self._end(launch)
+        if self.tied:
+            self.tied.close()
+        self._folder.cleanup()
+
+    def _group(self, case: Case) -> _Group:
+        mode = case.mode if case.mode and self.target.switches_mode else self.target.attestations
+        return case.site is not None and self.target.origins == "launched", mode or "advisory"
+
+    def _start(self, case: Case, sites: Mapping[str, Site], mode: Mode, day: date) -> Launch:
+        if self.target.launched and not self.target.runs_in_parallel:
+            while self._shared:
+                self._end(self._shared.popitem()[1])
+        env = {"TZ": _zone_on_another_day()} if any(site.dated for site in sites.values()) else {}
+        launch = Launch(self.target, self._stage(case, sites, day), mode, self._files, env)
+        with self._lock:
+            if not self._closed:
+                self._live.add(launch)
+                return launch
+        launch.close()
+        raise Closed
+
+    def _stage(self, case: Case, sites: Mapping[str, Site], day: date) -> Stage | None:
+        target = self.target
+        if target.origins == "launched":
+            return publish(sites, target.hosting, Ports(), day, lookalike="lookalike" in case.needs)
+        if target.origins == "fixed":
+            ports = fixed_ports(slots()[case.id], sites.get(case.id, Site()), target.first_port, day)
+            return publish(sites, target.hosting, ports, day, patience=target.timeout)
+        return Stage(self.tied.addresses, self.tied.logs) if self.tied else None
+
+    def _end(self, launch: Launch) -> None:
+        launch.close()
+        self._live.discard(launch)
+
+
+def _files(target: Target, folder: Path) -> dict[str, str]:
+    """The values of the placeholders that name a file."""
+    paths = {name: folder / f"{name}.json" for name in ("reviewers", "sigstore_root") if target.uses(name)}
+    write_trust_files(paths.get("reviewers"), paths.get("sigstore_root"))
+    return {name: str(path) for name, path in paths.items()}
+
+
+def _zone_on_another_day() -> str:
+    """So that a server which goes by its local date, and not by UTC's, is seen to."""
+    return "Etc/GMT+12" if datetime.now(UTC).hour < 11 else "Etc/GMT-14"
