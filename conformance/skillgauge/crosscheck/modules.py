@@ -16,12 +16,13 @@ from skillgauge.data import FIXTURES
 from skillgauge_runtime.engines.interface import BACKENDS, Extern
 from skillgauge_runtime.errors import GuestError, InputError, Kind
 from skillgauge_runtime.formats.json_text import encode
-from skillgauge_runtime.limits import Limits
+from skillgauge_runtime.limits import MB, Limits
 from skillgauge_runtime.modules.runner import Runner, Source, assemble
 from skillgauge_runtime.modules.values import NUMBER_TYPES
 from skillgauge_runtime.modules.workers import Workers
 
 _LIMITS = Limits()
+_MOST_BYTES = 16 * MB
 _FUEL = 200_000  # For a user's module. Generated arguments often start a long loop.
 
 # Calls a method of `Runner` on the named backend.
@@ -75,14 +76,17 @@ def _check_file(ask: Ask, corpus: str, path: Path, count: int, seed: int) -> Ite
         yield from search(arguments, check, count, seed)
 
 
-def _read(path: Path) -> Source:
-    data = path.read_bytes()
+def _read(path: Path) -> bytes:
+    with path.open("rb") as file:
+        data = file.read(_MOST_BYTES + 1)
+    if len(data) > _MOST_BYTES:
+        raise InputError(f"{path}: larger than the limit of {_MOST_BYTES // MB} MB")
     if path.suffix.lower() == ".wasm":
         return data
     try:
-        return data.decode("utf-8-sig")
-    except UnicodeDecodeError as error:
-        raise InputError(f"{path}: WAT must be UTF-8: {error}") from None
+        return assemble(data.decode("utf-8-sig"))
+    except (UnicodeDecodeError, GuestError) as error:  # Both backends share the assembler.
+        raise InputError(f"{path}: {error}") from None
 
 
 def _compare_acceptance(ask: Ask, corpus: str, name: str, source: Source) -> Comparison:
@@ -90,7 +94,7 @@ def _compare_acceptance(ask: Ask, corpus: str, name: str, source: Source) -> Com
         try:
             return Observation(value=encode(ask(backend, Runner.exports, source)))
         except GuestError as error:
-            return Observation(error=error.kind)
+            return _failure(error)
 
     return compare(corpus, name, encode(_request(source)), observe)
 
@@ -104,8 +108,7 @@ def _compare_call(
         try:
             run = ask(backend, Runner.run, source, function, args, fuel)
         except GuestError as error:
-            # Where imports are missing neither side has run anything, and that is no agreement.
-            return Observation(error=Kind.UNSUPPORTED if error.kind is Kind.LINK else error.kind)
+            return _failure(error)
         return Observation(value=encode(run.results), cost=run.fuel_consumed)
 
     call = {"function": function, "args": args, "fuel_limit": fuel}
@@ -114,8 +117,15 @@ def _compare_call(
     errors = comparison.wasmtime.error, comparison.python.error
     if comparison.agreement == Agreement.DIFFERENT and Kind.STACK in errors:
         # The spec lets each engine choose how deep calls may go.
-        return msgspec.structs.replace(comparison, agreement=Agreement.INCONCLUSIVE, differences=())
+        return msgspec.structs.replace(comparison, agreement=Agreement.NOT_COMPARABLE, differences=())
     return comparison
+
+
+def _failure(error: GuestError) -> Observation:
+    """Each engine has its own wording, which is kept only as the reason why nothing can be compared."""
+    if error.kind in (Kind.UNSUPPORTED, Kind.LINK):  # For want of imports, neither side has run anything.
+        return Observation(error=Kind.UNSUPPORTED, message=error.message)
+    return Observation(error=error.kind)
 
 
 def _request(source: Source) -> dict[str, object]:
