@@ -53,4 +53,4 @@ def search(
     )
     with contextlib.suppress(NoSuchExample, _Enough):
         find(subjects, differs, settings=options, random=Random(seed))
-    return agreed + sorted(different, key=lambda comparison: len(comparison.reproducer))[:1]
+    return agreed + sorted(reversed(different), key=lambda comparison: len(comparison.reproducer))[:1]

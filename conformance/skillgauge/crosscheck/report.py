@@ -1,0 +1,76 @@
+"""The cross-check's findings: a table for the terminal, and crosscheck.json."""
+
+import textwrap
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+from typing import Literal
+
+import msgspec
+
+from skillgauge.crosscheck.comparison import Agreement, Comparison
+from skillgauge_runtime.engines.interface import BACKENDS
+from skillgauge_runtime.files import write_atomically
+from skillgauge_runtime.text import shorten
+from skillgauge_runtime.version import VERSION
+
+
+class Crosscheck(msgspec.Struct, frozen=True, kw_only=True):
+    """crosscheck.json: the counts for each corpus, and every comparison that was not a match."""
+
+    format_version: Literal[1] = 1
+    skillgauge: str = VERSION
+    agreement: Agreement
+    seed: int
+    corpora: dict[str, dict[Agreement, int]]
+    comparisons: list[Comparison]
+
+
+def summarize(comparisons: Sequence[Comparison], seed: int) -> Crosscheck:
+    counts = Counter((comparison.corpus, comparison.agreement) for comparison in comparisons)
+    found = {agreement for _, agreement in counts}
+    # With nothing compared to its end, there is no ground for calling the backends equal.
+    overall = next((a for a in (Agreement.DIFFERENT, Agreement.MATCH) if a in found), Agreement.INCONCLUSIVE)
+    return Crosscheck(
+        agreement=overall,
+        seed=seed,
+        corpora={
+            corpus: {agreement: counts[corpus, agreement] for agreement in Agreement} for corpus, _ in counts
+        },
+        comparisons=[comparison for comparison in comparisons if comparison.agreement != Agreement.MATCH],
+    )
+
+
+def write_report(crosscheck: Crosscheck, directory: Path) -> None:
+    write_atomically(
+        directory / "crosscheck.json", msgspec.json.format(msgspec.json.encode(crosscheck), indent=1) + b"\n"
+    )
+
+
+def terminal_lines(crosscheck: Crosscheck) -> Iterator[str]:
+    for comparison in crosscheck.comparisons:
+        yield from _explain(comparison)
+    width = max(map(len, ["Corpus", *crosscheck.corpora]))
+    yield "  ".join(["Corpus".ljust(width), *Agreement])
+    for corpus, counts in crosscheck.corpora.items():
+        yield "  ".join([corpus.ljust(width), *(f"{count:>{len(kind)}}" for kind, count in counts.items())])
+    yield ""
+    yield {
+        Agreement.MATCH: "No difference was found",
+        Agreement.DIFFERENT: "The backends differ",
+        Agreement.INCONCLUSIVE: "Nothing could be compared",
+    }[crosscheck.agreement] + f" (seed {crosscheck.seed})."
+
+
+def _explain(comparison: Comparison) -> Iterator[str]:
+    title = f"{comparison.agreement}: {comparison.corpus}: {comparison.name}"
+    if comparison.agreement == Agreement.INCONCLUSIVE:
+        ends = (f"{backend}: {getattr(comparison, backend).error or 'a result'}" for backend in BACKENDS)
+        yield f"{title} ({', '.join(ends)})"
+    elif comparison.agreement == Agreement.DIFFERENT:
+        yield title
+        for field in comparison.differences:
+            for backend in BACKENDS:
+                seen = getattr(getattr(comparison, backend), field)
+                yield f"  {field} on {backend}: {shorten(str(seen), 300)}"
+        yield textwrap.indent(shorten(comparison.reproducer, 3000), "    ")
