@@ -153,6 +153,8 @@ def test_the_terminal_summary():
     total = sum(r.id.startswith("ES-3.1-") for r in CHECKABLE)
     assert f"ES 3.1 Integrity {total}/{total} {total}/{total}" in squeezed
     assert lines[-1] == "Verdict: not-conformant"
+    partial = list(summary_lines(run({SHOULD: DESELECTED}, selection=("--quick",))))
+    assert partial[-1] == "Verdict: conformant (filtered run)" and ", 1 untested" in partial[1]
     colored = list(summary_lines(report, baseline, color=True))
     assert colored != lines and [re.sub(r"\x1b\[\d+m", "", line).rstrip() for line in colored] == lines
 

@@ -64,7 +64,11 @@ def summary_lines(report: Report, baseline: Baseline | None = None, color: bool 
     for block in filter(None, map(list, blocks)):
         yield from (_paint(line, color) for line in block)
         yield ""
-    yield _paint([("Verdict: ", _BOLD), (report.verdict, _COLORS.get(report.verdict, _DIM))], color)
+    caveats = dict.fromkeys(caveat for target in report.targets for caveat in target.caveats)
+    note = f" ({', '.join(caveats)} run)" if caveats else ""
+    yield _paint(
+        [("Verdict: ", _BOLD), (report.verdict, _COLORS.get(report.verdict, _DIM)), (note, _DIM)], color
+    )
 
 
 def _paint(line: Line, color: bool) -> str:
@@ -86,7 +90,10 @@ def _sections(report: Report) -> Iterator[Line]:
     if not table:
         return
     first = max(len("Requirements met"), *(len(title) + 2 for title, _ in table)) + 2
-    widths = [max(len(target.name), len(Status.NOT_APPLICABLE)) + 2 for target in report.targets]
+    widths = [
+        max(len(target.name), *(len(cells[i][0]) for _, cells in table)) + 2
+        for i, target in enumerate(report.targets)
+    ]
     names = (target.name.ljust(width) for target, width in zip(report.targets, widths, strict=True))
     yield [(("Requirements met".ljust(first) + "".join(names)).rstrip(), _BOLD)]
     for title, cells in table:
@@ -99,7 +106,8 @@ def _sections(report: Report) -> Iterator[Line]:
 
 def _score(statuses: Sequence[Status]) -> str:
     applicable = [each for each in statuses if each not in (Status.NOT_APPLICABLE, Status.UNOBSERVABLE)]
-    return f"{applicable.count(Status.PASS)}/{len(applicable)}" if applicable else "-"
+    score = f"{applicable.count(Status.PASS)}/{len(applicable)}" if applicable else "-"
+    return f"{score}, {count} untested" if (count := applicable.count(Status.UNTESTED)) else score
 
 
 def _listed(heading: str, code: str, report: Report, cases: Sequence[CaseResult]) -> Iterator[Line]:
