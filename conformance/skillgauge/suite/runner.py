@@ -52,6 +52,10 @@ class Runner:
             self.obstacle = f"the server has not worked since the case {case.id}. Restart it"
         return final
 
+    @property
+    def control_fails(self) -> bool:
+        return self._dead is not None
+
     def info(self) -> TargetInfo:
         profiles = set(self.target.claims)
         with contextlib.suppress(InputError, OSError):
