@@ -44,7 +44,7 @@ def main() -> None:
         first, *repeated = round_trips(command, ["add"] * (options.calls + 1))
         _, *new = round_trips(command, [f"add{number}" for number in range(options.calls + 1)])
         print(
-            f"{label}: start to first answer {first:.0f} ms; median call {statistics.median(repeated):.2f} ms "
+            f"{label}: first answer {first:.0f} ms; median call {statistics.median(repeated):.2f} ms "
             f"when the module repeats, {statistics.median(new):.2f} ms when it is new"
         )
 

@@ -6,7 +6,7 @@ from typing import Any
 from skillgauge.data import FIXTURES
 from skillgauge.suite.answer import Answer
 from skillgauge.suite.bench import Bench
-from skillgauge.suite.case import Mismatch, NotApplicable, case
+from skillgauge.suite.case import Mismatch, case
 
 _GOOD = '(module (func (export "seven") (result i32) (i32.const 7)))'
 # The type, function and export sections of a module with one function, `check`, which takes nothing.
@@ -58,22 +58,16 @@ def validate_invalid(bench: Bench) -> None:
 
 @case("wasm.endless-loop", "WASM-sandbox-timeout", stress=True, waits=True)
 def endless_loop(bench: Bench) -> None:
-    """An endless loop is stopped."""
+    """An endless loop is stopped, however much fuel the caller asks for."""
     _prove_stopped(bench, {"wat": _ENDLESS})
+    if "fuel_limit" in repr(bench.tools().get("run_wasm", {}).get("inputSchema")):
+        _prove_stopped(bench, {"wat": _ENDLESS, "fuel_limit": 10**15})
 
 
 @case("wasm.endless-start", "WASM-sandbox-timeout", stress=True, waits=True)
 def endless_start(bench: Bench) -> None:
     """An endless start function is stopped."""
     _prove_stopped(bench, {"wat": '(module (func $spin (loop (br 0))) (start $spin) (func (export "f")))'})
-
-
-@case("wasm.endless-fuel", "WASM-sandbox-timeout", stress=True, waits=True)
-def endless_fuel(bench: Bench) -> None:
-    """An endless loop is stopped, however much fuel the caller asks for."""
-    if "fuel_limit" not in repr(bench.tools().get("run_wasm", {}).get("inputSchema")):
-        raise NotApplicable("run_wasm has no fuel_limit")
-    _prove_stopped(bench, {"wat": _ENDLESS, "fuel_limit": 10**15})
 
 
 @case("wasm.greedy-modules", "WASM-sandbox-survives", stress=True)
