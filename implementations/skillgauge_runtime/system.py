@@ -1,7 +1,8 @@
-"""Everything that depends on the operating system: process groups, memory and permissions."""
+"""Everything that depends on the operating system: process groups, pipes, memory and permissions."""
 
 import atexit
 import os
+import select
 import signal
 import subprocess
 import sys
@@ -9,6 +10,7 @@ import threading
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
 from pathlib import Path
+from typing import IO
 
 # Waits until its input closes, which happens however this process dies, then ends the group.
 _GUARD = 'read _; kill -s KILL -- "-$0"'
@@ -107,6 +109,15 @@ def cap_own_memory(extra_bytes: int) -> None:
         if used := _status_bytes("self", "VmData"):
             with suppress(ValueError):  # A tighter cap is already in force.
                 resource.setrlimit(resource.RLIMIT_DATA, (used + extra_bytes,) * 2)
+
+
+def has_input(pipe: IO[bytes], seconds: float | None) -> bool:
+    """Whether a read would return within that time. Windows cannot tell for a pipe, and says yes."""
+    if sys.platform == "win32":
+        return True
+    poll = select.poll()
+    poll.register(pipe, select.POLLIN)
+    return bool(poll.poll(seconds and seconds * 1000))
 
 
 def is_private(folder: Path) -> bool:

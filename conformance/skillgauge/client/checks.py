@@ -7,7 +7,7 @@ from typing import Any, TypeGuard
 from skillgauge.client import schemas
 from skillgauge.client.errors import ServerFault
 from skillgauge.client.record import Record, Rule
-from skillgauge.client.revisions import BATCHING, REVISIONS, STATELESS
+from skillgauge.client.revisions import BATCHING, HANDSHAKING, REVISIONS, STATELESS
 
 Message = dict[str, Any]
 
@@ -55,7 +55,7 @@ def check_envelope(record: Record, message: Message, revision: str) -> None:
 
 def check_result(record: Record, method: str, result: Message, revision: str) -> None:
     if method == "initialize" and result.get("protocolVersion") in REVISIONS:
-        revision = min(result["protocolVersion"], REVISIONS[-2])
+        revision = min(result["protocolVersion"], HANDSHAKING[-1])
     interim = revision >= STATELESS and result.get("resultType") == "input_required"
     definition = "Result" if interim else schemas.RESULTS.get(method, "Result")
     if problem := schemas.problem(revision, definition, result):

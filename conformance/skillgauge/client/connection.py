@@ -27,6 +27,8 @@ HEADER_MISMATCH, UNSUPPORTED_VERSION = -32020, -32022
 _FLOOD_MESSAGES = 20_000
 _FLOOD_BYTES = 2 * MESSAGE_LIMIT
 
+_UNREAD = (PARSE_ERROR, INVALID_REQUEST)
+
 Id = int | str
 
 
@@ -56,14 +58,18 @@ class Connection:
         # Empty until a handshake sets it. It decides headers, `_meta` and the schema for replies.
         self.revision = ""
         self.notifications: deque[Message] = deque(maxlen=200)
+        # Replies that nobody waited for, or that came too late.
+        self.unclaimed: deque[Reply] = deque(maxlen=8)
         self.bytes_received = 0
         # While this is False the server may be of the other era, so its errors are not held to `revision`.
         self.agreed = False
         self._ids = count(1)
         self._pending: dict[Id, str] = {}
         self._answered: set[Id] = set()
+        # How many notifications, and how many messages that it may be unable to read, the server was sent.
         self._notified = 0
-        self._garbled = False
+        self._garbled = 0
+        self._just_notified = False
         self._broken = ""
 
     def message(
@@ -101,14 +107,20 @@ class Connection:
         sent: Message | list[Message] | bytes,
         timeout: float | None = None,
         headers: Headers | None = None,
+        *,
+        wait: bool = True,
     ) -> Exchange:
-        """Send a message, a batch or malformed bytes, and wait for the replies to the requests among them."""
+        """Send a message, a batch or malformed bytes, and wait for the replies to the requests among them.
+
+        Without `wait`, replies that share a stream with others are left to turn up in `unclaimed`.
+        """
         if self._broken:
             raise ServerFault(self._broken)
         parts = [] if isinstance(sent, bytes) else sent if isinstance(sent, list) else [sent]
         awaited = {part["id"]: str(part["method"]) for part in parts if "id" in part}
         self._pending |= awaited
-        self._garbled |= not parts
+        self._garbled += not isinstance(sent, dict)
+        self._just_notified |= len(parts) > len(awaited)
         self._notified += len(parts) - len(awaited)
         what = ", ".join(str(part["method"]) for part in parts) or "a malformed message"
         timeout = timeout or self.timeout
@@ -119,7 +131,7 @@ class Connection:
             delivery = self._send(sent, headers or {}, deadline)
             try:
                 with closing(delivery.messages):
-                    if awaited or not delivery.shared:
+                    if (awaited and wait) or not delivery.shared:
                         self._receive(delivery, set(awaited), deadline, replies, other)
             finally:
                 delivery.close()
@@ -135,7 +147,7 @@ class Connection:
             raise ServerFault(problem) from None
         exchange = Exchange(replies, delivery.status, "".join(other))
         if self.transport.name == "http":
-            self._notified, self._garbled = 0, False  # No reply can come late.
+            self._notified = self._garbled = 0  # No reply can come late.
             if parts and delivery.status and delivery.status < 300:
                 self._check_http(delivery, what, bool(awaited), exchange)
         return exchange
@@ -193,6 +205,7 @@ class Connection:
         reply = _usable(message, delivery.status)
         key = self._request_for(message, awaited, delivery)
         if key is None:
+            self.unclaimed.append(reply)
             return None if awaited or delivery.shared else reply
         method = self._pending.pop(key)
         self._answered.add(key)
@@ -203,7 +216,9 @@ class Connection:
         elif reply.error is not None and self.agreed:
             checks.check_error(self.record, reply.error, revision)
         if key not in awaited:
+            self.unclaimed.append(reply)
             return None
+        self._just_notified = False
         awaited.remove(key)
         return reply
 
@@ -219,15 +234,18 @@ class Connection:
         if (delivery.status or 0) >= 400 and "error" in message:
             return first  # The HTTP layer refused it, perhaps unread.
         alike = next((key for key in self._pending if str(key) == str(given)), None)
-        if alike is None and self._garbled and "error" in message:
+        unread = (
+            given is None and isinstance(error := message.get("error"), dict) and error.get("code") in _UNREAD
+        )
+        if given is None and self._garbled and "error" in message:
+            self._garbled -= 1
             return None
+        if unread and not self._just_notified:
+            return first  # It could not read the request, so it cannot know the id.
         if alike is None and self._notified and (given is None or not awaited):
             self._notified -= 1
             self.record.violation(Rule.SILENCE, "the server answered a notification", message)
             return None
-        error = message.get("error")
-        if given is None and isinstance(error, dict) and error.get("code") in (PARSE_ERROR, INVALID_REQUEST):
-            return first  # It could not read the request, so it cannot know the id.
         self.record.violation(
             Rule.SAME_ID, f"a response whose id is not the request's, {json.dumps(first)}", message
         )

@@ -16,6 +16,14 @@ class CannotStart(ServerFault):
 class NotOffered(ServerFault):
     """The server speaks none of the protocol revisions that were asked for."""
 
+    def __init__(self, message: str, counter_offer: str = "") -> None:
+        super().__init__(message)
+        self.counter_offer = counter_offer
+
+
+class EndlessList(ServerFault):
+    """Following `nextCursor` leads to no last page."""
+
 
 class HttpRefusal(ServerFault):
     """An HTTP status outside 2xx, with no JSON-RPC reply in the body."""

@@ -20,7 +20,7 @@ def negotiate(connect: Callable[[], Connection], revisions: Sequence[str]) -> Se
         connection = connection or connect()
         try:
             if revision >= STATELESS:
-                return _discover(connection, revision)
+                return discover(connection, revision)
             return _initialize(connection, revision, revisions)
         except (NotOffered, HttpRefusal) as refusal:
             refusals.append(refusal)
@@ -53,13 +53,13 @@ def _initialize(connection: Connection, revision: str, acceptable: Sequence[str]
         raise ServerFault(f"the server speaks no MCP: it answered initialize with {quote(reply.result)}")
     connection.revision = agreed
     if agreed not in acceptable or agreed >= STATELESS:
-        raise NotOffered(f"asked for revision {revision}, the server offered {quote(agreed)}")
+        raise NotOffered(f"asked for revision {revision}, the server offered {quote(agreed)}", agreed)
     connection.agreed = True
     connection.notify("notifications/initialized")
-    return Session(connection, reply.result)
+    return Session(connection, reply.result, revision)
 
 
-def _discover(connection: Connection, revision: str) -> Session:
+def discover(connection: Connection, revision: str) -> Session:
     connection.revision = revision
     try:
         reply = _probe(connection)

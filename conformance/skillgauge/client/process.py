@@ -14,7 +14,7 @@ from typing import IO
 
 from skillgauge.client.errors import CannotStart
 from skillgauge.client.framing import CHUNK
-from skillgauge_runtime.system import ProcessGroup
+from skillgauge_runtime.system import ProcessGroup, has_input
 
 _KEPT = 4 << 20
 
@@ -24,26 +24,37 @@ class Log:
 
     def __init__(self) -> None:
         self._data = bytearray()
-        self._grew = threading.Condition()
+        self._lock = threading.Lock()
+        self._busy: dict[IO[bytes], bool] = {}  # For each open pipe, whether bytes from it are on their way.
 
-    def drain(self, pipe: IO[bytes]) -> None:
-        for chunk in _chunks(pipe):
-            with self._grew:
-                self._data += chunk
-                if overflowed := len(self._data) > 3 * _KEPT:
-                    self._data[_KEPT:-_KEPT] = b"\n"
-                self._grew.notify_all()
-            if overflowed:
-                time.sleep(0.05)  # An endless log must not take a whole core from the run.
+    def follow(self, pipe: IO[bytes]) -> None:
+        self._busy[pipe] = False
+        threading.Thread(target=self._drain, args=(pipe,), daemon=True).start()
 
-    def tail(self, size: int) -> str:
-        with self._grew:
+    def text(self, size: int = 3 * _KEPT) -> str:
+        """Its last `size` bytes, with all that was written before this call."""
+        deadline = time.monotonic() + 0.5
+        for pipe in list(self._busy):
+            with suppress(ValueError, KeyError):  # It has ended.
+                while (has_input(pipe, 0) or self._busy[pipe]) and time.monotonic() < deadline:
+                    time.sleep(0.001)
+        with self._lock:
             return self._data[-size:].decode(errors="replace")
 
-    def contains(self, text: str, deadline: float) -> bool:
-        wanted = text.encode(errors="replace")
-        with self._grew:
-            return self._grew.wait_for(lambda: wanted in self._data, deadline - time.monotonic())
+    def _drain(self, pipe: IO[bytes]) -> None:
+        with pipe:
+            while has_input(pipe, None):
+                self._busy[pipe] = True
+                if not (chunk := pipe.read(CHUNK)):
+                    break
+                with self._lock:
+                    self._data += chunk
+                    if overflowed := len(self._data) > 3 * _KEPT:
+                        self._data[_KEPT:-_KEPT] = b"\n"
+                self._busy[pipe] = False
+                if overflowed:
+                    time.sleep(0.05)  # An endless log must not take a whole core from the run.
+        del self._busy[pipe]
 
 
 class Process:
@@ -70,10 +81,8 @@ class Process:
             raise CannotStart(f"cannot start {command[0]}: {error}") from None
         process = self.group.process
         self._input: queue.SimpleQueue[bytes | None] = queue.SimpleQueue()
-        self._drain = threading.Thread(
-            target=log.drain, args=(process.stderr or process.stdout,), daemon=True
-        )
-        self._drain.start()
+        assert process.stdout
+        log.follow(process.stderr or process.stdout)
         # A server that stops reading would otherwise block the writer past any deadline.
         threading.Thread(target=self._feed, args=(process.stdin,), daemon=True).start()
 
@@ -85,14 +94,15 @@ class Process:
 
     def output(self) -> Iterator[bytes]:
         assert self.group.process.stdout
-        return _chunks(self.group.process.stdout)
+        with self.group.process.stdout as pipe:
+            while chunk := pipe.read(CHUNK):
+                yield chunk
 
     def fate(self, patience: float) -> str:
         """How it ended, or nothing if it still runs after that long."""
         code = self.group.wait(patience)
         if code is None:
             return ""
-        self._drain.join(0.5)  # Its last words explain the exit.
         if code < 0:
             return f"the server was killed by signal {-code} ({signal.strsignal(-code)})"
         return f"the server exited with code {code}"
@@ -108,9 +118,3 @@ class Process:
                 view = memoryview(data or b"")
                 while view:
                     view = view[pipe.write(view) :]
-
-
-def _chunks(pipe: IO[bytes]) -> Iterator[bytes]:
-    with pipe:
-        while chunk := pipe.read(CHUNK):
-            yield chunk

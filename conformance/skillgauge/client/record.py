@@ -2,7 +2,6 @@
 
 import json
 import threading
-import time
 from collections import deque
 from enum import StrEnum
 from typing import Literal, NamedTuple
@@ -32,8 +31,6 @@ class Rule(StrEnum):
     CONTENT_TYPE = "MCP-http-content-type"
     ACCEPTED = "MCP-http-notification-accepted"
     PAGES_END = "MCP-pagination-ends"
-    TOOLS_DECLARED = "MCP-tools-declared"
-    RESOURCES_DECLARED = "MCP-resources-declared"
 
 
 class WireMessage(NamedTuple):
@@ -49,7 +46,6 @@ class Violation(NamedTuple):
 class Record:
     def __init__(self, redactor: Redactor) -> None:
         self.redactor = redactor
-        self.last_activity = time.monotonic()
         self._lock = threading.Lock()
         self._messages: deque[WireMessage] = deque(maxlen=_MESSAGES)
         self._count = 0
@@ -60,7 +56,6 @@ class Record:
         with self._lock:
             self._messages.append(message)
             self._count += 1
-            self.last_activity = time.monotonic()
 
     def mark(self) -> int:
         return self._count

@@ -1,6 +1,7 @@
 """The protocol revisions. They are dates, so they compare as text."""
 
 REVISIONS = ("2024-11-05", "2025-03-26", "2025-06-18", "2025-11-25", "2026-07-28")
+HANDSHAKING = REVISIONS[:4]
 # The first two are those under which `structuredContent` has to be an object.
 PREFERRED = ("2025-11-25", "2025-06-18", "2026-07-28", "2025-03-26", "2024-11-05")
 BATCHING = "2025-03-26"

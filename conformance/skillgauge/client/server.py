@@ -24,8 +24,6 @@ from skillgauge.client.transport import Transport
 from skillgauge.client.web import Web, address
 
 _TAIL = 4000
-# The log travels apart from the replies, so it may trail them by this long.
-_LOG_LAG = 0.5
 
 
 class Endpoint(NamedTuple):
@@ -108,10 +106,11 @@ class Server:
         return self._record.violations
 
     def stderr(self) -> str:
-        return self.redactor.text(self._log.tail(16 * _TAIL))[-_TAIL:]
+        return self.redactor.text(self._log.text(16 * _TAIL))[-_TAIL:]
 
-    def stderr_contains(self, text: str) -> bool:
-        return self._log.contains(text, self._record.last_activity + _LOG_LAG)
+    def log(self) -> str:
+        """All of stderr, up to several megabytes from its start and from its end."""
+        return self.redactor.text(self._log.text())
 
     def peak_memory(self) -> int | None:
         """The most bytes that one launch has held, as far as seen. Ask before closing."""

@@ -6,7 +6,7 @@ from typing import Any
 
 from skillgauge.client.checks import Message
 from skillgauge.client.connection import HEADER_MISMATCH, Connection, Reply
-from skillgauge.client.errors import ServerFault
+from skillgauge.client.errors import EndlessList, ServerFault
 from skillgauge.client.framing import MESSAGE_LIMIT
 from skillgauge.client.mirroring import parameter_headers
 from skillgauge.client.record import Rule
@@ -16,8 +16,9 @@ _PAGES = 5000
 
 
 class Session:
-    def __init__(self, connection: Connection, opening: Message) -> None:
+    def __init__(self, connection: Connection, opening: Message, asked: str = "") -> None:
         self.connection = connection
+        self.asked = asked  # In `initialize`. The server may have offered another revision.
         # The result of `initialize` or of `server/discover`.
         self.opening = opening
         self.revision = connection.revision
@@ -50,50 +51,56 @@ class Session:
         return reply
 
     def tools(self) -> list[Message]:
-        tools = self._listed("tools", "name", Rule.TOOLS_DECLARED)
+        tools = self._listed("tools")
         if self.revision >= STATELESS:
             self._schemas = {tool["name"]: tool.get("inputSchema") for tool in tools}
         return tools
 
     def resources(self) -> list[Message]:
-        return self._listed("resources", "uri", Rule.RESOURCES_DECLARED)
+        return self._listed("resources")
 
-    def pages(self, method: str, key: str) -> Iterator[Reply]:
+    def pages(self, feature: str) -> Iterator[Reply]:
         """Each page of a list, up to the last one or an error."""
+        method = f"{feature}/list"
         deadline = time.monotonic() + 2 * self.connection.timeout
         limit = self.connection.bytes_received + MESSAGE_LIMIT
         params: Message | None = None
         seen: set[int] = set()
         while len(seen) < _PAGES and self.connection.bytes_received < limit and time.monotonic() < deadline:
             reply = self.request(method, params)
-            yield reply
             if reply.result is None or not isinstance(cursor := reply.result.get("nextCursor"), str):
+                yield reply
                 return
             # A cursor is opaque: it may stay the same while the pages move on.
-            if (page := hash((cursor, repr(reply.result.get(key))))) in seen:
+            if (page := hash((cursor, repr(reply.result.get(feature))))) in seen:
                 break
+            yield reply
             seen.add(page)
             params = {"cursor": cursor}
         problem = f"{method} never ends: after {len(seen) + 1:,} pages its cursor is"
         self.connection.record.violation(Rule.PAGES_END, problem, params)
-        raise ServerFault(f"{problem} {self.connection.record.quote(params)}")
+        raise EndlessList(f"{problem} {self.connection.record.quote(params)}")
 
-    def _listed(self, feature: str, key: str, declared: Rule) -> list[Message]:
-        """Empty if the server has no such feature. An entry without its key is a violation, and left out."""
-        entries: list[Message] = []
-        record = self.connection.record
-        for result, error, _ in self.pages(f"{feature}/list", feature):
-            if error is not None and feature in self.capabilities:
-                raise ServerFault(f"the server refused {feature}/list: {record.quote(error)}")
-            if result and isinstance(page := result.get(feature), list):
-                entries += [
-                    entry for entry in page if isinstance(entry, dict) and isinstance(entry.get(key), str)
-                ]
-        if entries and feature not in self.capabilities:
-            record.violation(
-                declared, f"the server lists {feature}, but its capabilities are", self.capabilities
+    def _listed(self, feature: str) -> list[Message]:
+        """Empty if the server has no such feature."""
+        pages = list(self.pages(feature))
+        if pages[-1].error is not None and feature in self.capabilities:
+            raise ServerFault(
+                f"the server refused {feature}/list: {self.connection.record.quote(pages[-1].error)}"
             )
-        return entries
+        return entries_of(feature, pages)
+
+
+def entries_of(feature: str, pages: list[Reply]) -> list[Message]:
+    """An entry without its name or URI is left out. The check of the result's shape has recorded it."""
+    key = "name" if feature == "tools" else "uri"
+    lists = [listed for page in pages if page.result and isinstance(listed := page.result.get(feature), list)]
+    return [
+        entry
+        for listed in lists
+        for entry in listed
+        if isinstance(entry, dict) and isinstance(entry.get(key), str)
+    ]
 
 
 def member(value: Message | None, key: str) -> Message:

@@ -1,0 +1,80 @@
+"""Turns a check of one session into a case. The requirement says at which revisions and transports."""
+
+from collections.abc import Callable
+from functools import update_wrapper
+from typing import Any
+
+from skillgauge.cases.mcp.visit import Visit, visits
+from skillgauge.client.connection import Reply
+from skillgauge.client.errors import ServerFault
+from skillgauge.client.revisions import REVISIONS
+from skillgauge.spec.catalog import catalog
+from skillgauge.suite.answer import show
+from skillgauge.suite.bench import Bench
+from skillgauge.suite.case import Case, Check, Mismatch, NotApplicable, case
+
+
+def server_rule(requirement: str, **traits: Any) -> Callable[[Check], Case]:
+    """The case for a requirement, named after it."""
+    transports = catalog()[requirement].transports
+    needs = () if not transports else ("stdio",) if "stdio" in transports else ("http",)
+    return case("mcp." + requirement.removeprefix("MCP-"), str(requirement), needs=needs, **traits)
+
+
+def rule(requirement: str, *, once: bool = False, **traits: Any) -> Callable[[Callable[[Visit], None]], Case]:
+    """With `once`, the first revision to which the check applies is enough."""
+    revisions = catalog()[requirement].revisions or REVISIONS
+    transports = catalog()[requirement].transports
+
+    def make(check: Callable[[Visit], None]) -> Case:
+        def at_each_revision(bench: Bench) -> None:
+            if transports and bench.session.connection.transport.name not in transports:
+                raise NotApplicable("it is about another HTTP transport")
+            skipped: NotApplicable | None = NotApplicable(
+                f"the server does not offer {' or '.join(revisions)}"
+            )
+            for visit in visits(bench, revisions):
+                try:
+                    check(visit)
+                except NotApplicable as reason:
+                    skipped = skipped and reason
+                    continue
+                except Mismatch as mismatch:
+                    raise Mismatch(mismatch.expected, f"under {visit.revision}, {mismatch.actual}") from None
+                except ServerFault as fault:
+                    raise ServerFault(f"under {visit.revision}, {fault}") from None
+                skipped = None
+                if once:
+                    break
+            if skipped:
+                raise skipped
+
+        return server_rule(requirement, **traits)(
+            update_wrapper(at_each_revision, getattr(check, "func", check), updated=())
+        )
+
+    return make
+
+
+def unbroken(visit: Visit, requirement: str, expected: str) -> None:
+    """Fail if the client has seen the requirement broken."""
+    if seen := [each.detail for each in visit.bench.server.violations if each.requirement == requirement]:
+        raise Mismatch(expected, seen[0])
+
+
+def unbroken_on_tour(visit: Visit, requirement: str, expected: str) -> None:
+    for _ in visit.tour():
+        unbroken(visit, requirement, expected)
+
+
+def expect_error(visit: Visit, reply: Reply, what: str, code: int, status: int | None = None) -> None:
+    """The status counts only under Streamable HTTP."""
+    status = status if visit.over_http else None
+    if not reply.error or reply.error.get("code") != code or status not in (None, reply.status):
+        expected = f"the error {code}" + (f" with HTTP {status}" if status else "")
+        raise Mismatch(f"{expected} for {what}", described(reply))
+
+
+def described(reply: Reply) -> str:
+    text = f"the result {show(reply.result)}" if reply.error is None else f"the error {show(reply.error)}"
+    return f"HTTP {reply.status} and {text}" if reply.status not in (None, 202) else text

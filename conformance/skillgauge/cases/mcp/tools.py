@@ -1,0 +1,150 @@
+"""Tools. The only one that is ever called is the suite's own control skill."""
+
+import re
+from collections import Counter
+from collections.abc import Iterator
+from typing import Any
+
+import jsonschema_rs
+
+from skillgauge.cases.mcp.rule import rule
+from skillgauge.cases.mcp.visit import Visit
+from skillgauge.client.checks import Message
+from skillgauge.client.mirroring import FIELD_NAME
+from skillgauge.client.schemas import tamed
+from skillgauge.suite.answer import Answer, same_json, show
+from skillgauge.suite.case import Mismatch, NotApplicable
+
+_NAME = re.compile(r"[A-Za-z0-9_.-]{1,128}")
+# The validator has these built in. It would have to fetch any other.
+_DIALECT = re.compile(r"https?://json-schema\.org/(draft-0[467]|draft/(2019-09|2020-12))/schema#?")
+_DATA_KEYWORDS = ("const", "default", "enum", "examples")
+_NAMING_KEYWORDS = ("properties", "patternProperties", "dependentSchemas", "$defs", "definitions")
+
+
+@rule("MCP-tools-valid-schemas")
+def valid_schemas(visit: Visit) -> None:
+    """Each tool's schemas are valid JSON Schema."""
+    for tool in _tools(visit):
+        for key in "inputSchema", "outputSchema":
+            if problem := _schema_problem(tool.get(key)):
+                raise Mismatch("a valid JSON Schema", f"in the {key} of {show(tool['name'])}, {problem}")
+
+
+@rule("MCP-tools-names")
+def names(visit: Visit) -> None:
+    """Tool names are unique, short and plain."""
+    for name, count in Counter(tool["name"] for tool in _tools(visit)).items():
+        if not _NAME.fullmatch(name):
+            raise Mismatch("1 to 128 of A-Z a-z 0-9 _ - .", f"the name {show(name)}")
+        if count > 1:
+            raise Mismatch("unique names", f"{count} tools are named {show(name)}")
+
+
+@rule("MCP-tools-stable-order")
+def stable_order(visit: Visit) -> None:
+    """Tools are listed in the same order each time."""
+    first = [tool["name"] for tool in _tools(visit)]
+    for _ in range(0 if visit.tools.fault else 3):
+        again = [tool["name"] for tool in visit.session.tools()]
+        if again != first and sorted(again) == sorted(first):
+            raise Mismatch(show(first), show(again))
+
+
+@rule("MCP-tools-header-annotations")
+def header_annotations(visit: Visit) -> None:
+    """Each `x-mcp-header` is one that a client can send."""
+    for tool in _tools(visit):
+        seen = set()
+        for schema, reachable in _annotated(tamed(tool.get("inputSchema")), None):
+            name, types = schema["x-mcp-header"], schema.get("type", [])
+            where = f"{show(name)} in {show(tool['name'])}"
+            if not isinstance(name, str) or not FIELD_NAME.fullmatch(name) or name.lower() in seen:
+                raise Mismatch("a valid header name, used once", where)
+            if not reachable or any(kind in str(types) for kind in ("number", "object", "array")):
+                raise Mismatch("a string, integer or boolean that is reached through `properties`", where)
+            seen.add(name.lower())
+
+
+@rule("MCP-tools-unknown")
+def unknown(visit: Visit) -> None:
+    """A call to a tool that does not exist fails."""
+    # Not on any other server: one that ignored the name would run a tool of its own.
+    answer = Answer(visit.session.call(f"{visit.control}_that_does_not_exist", {}))
+    if not answer.failed:
+        raise Mismatch("a protocol error or a tool error", str(answer))
+
+
+@rule("MCP-tools-errors-in-result")
+def errors_in_result(visit: Visit) -> None:
+    """A tool's own failure comes as a result with `isError`."""
+    if not visit.failure.tool_error:
+        raise Mismatch("a result with isError: true", str(visit.failure))
+
+
+@rule("MCP-tools-structured-as-text")
+def structured_as_text(visit: Visit) -> None:
+    """Structured content is also given as text."""
+    answer = visit.success
+    if "structuredContent" not in answer.result:
+        raise NotApplicable("the server returns no structuredContent")
+    # The text may hold the bare value that `structuredContent` wraps.
+    structured = answer.values[len(answer.text_values) :]
+    if not any(same_json(text, value) for text in answer.text_values for value in structured):
+        raise Mismatch(f"a text block with {show(answer.result['structuredContent'])}", show(answer.texts))
+
+
+@rule("MCP-tools-output-schema")
+def output_schema(visit: Visit) -> None:
+    """A result satisfies the tool's output schema."""
+    name = visit.control
+    schema = next((tool.get("outputSchema") for tool in _tools(visit) if tool["name"] == name), None)
+    if not isinstance(schema, dict):
+        raise NotApplicable("the server gives skills no output schema")
+    try:
+        validator = jsonschema_rs.validator_for(schema, retriever=_no_retrieval)
+    except ValueError:
+        raise NotApplicable("the output schema is invalid, or rests on another document") from None
+    result = visit.success.result
+    if "structuredContent" not in result or not validator.is_valid(tamed(result["structuredContent"])):
+        raise Mismatch(f"structuredContent that satisfies {show(schema)}", show(result))
+
+
+def _tools(visit: Visit) -> list[Message]:
+    if not visit.tools.entries:
+        raise NotApplicable("the server lists no tools")
+    return visit.tools.entries
+
+
+def _schema_problem(schema: object) -> str:
+    if not isinstance(schema, dict) or (
+        "$schema" in schema and not _DIALECT.fullmatch(str(schema["$schema"]))
+    ):
+        return ""
+    try:
+        jsonschema_rs.meta.validate(schema)
+    except jsonschema_rs.ValidationError as error:
+        return "".join(f"/{step}" for step in error.instance_path) + f" {error.message}"
+    except ValueError:
+        pass  # It is nested too deeply for the validator, or holds a lone surrogate.
+    return ""
+
+
+def _no_retrieval(uri: str) -> Any:
+    raise ValueError(uri)
+
+
+def _annotated(schema: object, reachable: bool | None) -> Iterator[tuple[Message, bool]]:
+    """Each subschema with `x-mcp-header`, and whether only `properties` lead to it. None is the root."""
+    if isinstance(schema, list):
+        for item in schema:
+            yield from _annotated(item, False)
+    elif isinstance(schema, dict):
+        if "x-mcp-header" in schema:
+            yield schema, bool(reachable)
+        for keyword, value in schema.items():
+            if keyword in _NAMING_KEYWORDS and isinstance(value, dict):
+                for child in value.values():
+                    yield from _annotated(child, keyword == "properties" and reachable is not False)
+            elif keyword not in _DATA_KEYWORDS:
+                yield from _annotated(value, False)
