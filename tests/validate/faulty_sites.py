@@ -27,7 +27,7 @@ from tests.validate.sites import (
 )
 
 ENTRY, MEMORY, REVIEW = (LLMS, sites.ENTRY_LINE), (LLMS, sites.MEMORY_LINE), (ATTESTATIONS, 2)
-SHELL = b"\n<!-- app -->\n<!DOCTYPE html><html><div id=app></div></html>"
+SHELL = b"\n<!DOCTYPE html><html><div id=app></div></html>"
 ELSEWHERE = "http://localhost:1"  # Never asked: test_sources.py shows that with a listener.
 OTHER = digest(b"other")
 
@@ -86,6 +86,7 @@ LISTING = [
     error("RFC-2.1-heading", (LLMS, 3), "not under `## Skills`", llms=swap("## Skills\n", "")),
     error("RFC-2.1-entry-syntax", (LLMS, 5), "write the entry as", llms=lambda t: t + "- [b](/b.md) - B"),
     error("RFC-2.1-entry-syntax", (LLMS, 5), "write the entry as", llms=lambda t: t + "* [b](/b.md): B"),
+    error("RFC-2.1-entry-syntax", (LLMS, 5), "write the entry as", llms=lambda t: t + "- b: /b.js"),
     warning("RFC-2.1-has-entries", (LLMS, 2), "no entry", files={LLMS: b"# A\n## Skills\nAsk us.\n"}),
     warning("RFC-2.1-has-entries", (LLMS, 1), "no `## Skills`", files={LLMS: b""}),
     error("RFC-2.1-has-entries", (LLMS, 1), "never closed", llms=swap("# Site", "```")),
@@ -168,6 +169,7 @@ RECIPES = [
     frontmatter(3, "quote the value", b"---\r\nname: sum\r\ndescription: `sum` adds\r\nb: c\r\n---\r\n"),
     frontmatter(3, "quote the value", b'---\nname: sum\ndescription: "Adds\nb: c\n---\n'),
     frontmatter(3, "quote the value", b"---\nname: sum\ndescription: [beta]\n---\n"),
+    frontmatter(3, "plain space", "---\nname: sum\ndescription:\xa0Adds\n---\n".encode()),
     frontmatter(3, "is empty", b"---\nname: sum\ndescription:\n---\n"),
     frontmatter(4, "twice", b"---\nname: sum\ndescription: a\nname: b\n---\n"),
     frontmatter(3, "control character", "---\nname: éééé\ndescription: \x07\n---\n".encode()),
@@ -203,6 +205,7 @@ INDEXES = [
 ]
 
 REVIEWS = [
+    error("AT-2.3-json-array", (ATTESTATIONS, 3), "not a JSON array", files={ATTESTATIONS: b"[\n{}\n{}]"}),
     error("AT-2.3-json-array", (ATTESTATIONS, 1), "not a JSON array", files={ATTESTATIONS: b"{}"}),
     error("AT-2.1-required-fields", REVIEW, "`valid_until`", attest=altered(valid_until=None)),
     error("AT-2.1-required-fields", REVIEW, "not an attestation", attest=lambda _: [None]),

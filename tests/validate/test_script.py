@@ -68,6 +68,7 @@ const { URL } = {}; URL
 const { a: [URL = 1], ...fetch } = {}; URL; fetch
 function f(a, { URL }, ...fetch) { URL; fetch; arguments }
 URL => URL
+import a, { b as URL } from "x"; a; URL; export { a as fetch }
 for (const URL of []) URL
 for (var URL in {}); URL
 for (URL of []) URL
@@ -109,6 +110,8 @@ def test_typos_and_unknown_capabilities():
 
 def test_deep_nesting():
     assert needs("[" * 20_000 + "URL" + "]" * 20_000) == ["URL"]
+    assert needs("{ URL;" * 2000 + "}" * 2000) == ["URL"] * 2000
+    assert needs("function f() {" + "if (URL) return;" * 2000 + "}") == ["URL"] * 2000
 
 
 @pytest.mark.parametrize(

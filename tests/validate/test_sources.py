@@ -6,8 +6,9 @@ from hypothesis import strategies as st
 
 from skillgauge.publisher.listener import Listener, Page
 from skillgauge.publisher.reviewers import ALICE, Fields
-from skillgauge.validate import archives, frontmatter
+from skillgauge.validate import frontmatter
 from skillgauge_runtime.errors import InputError
+from skillgauge_runtime.formats import archives
 from tests.validate import sites
 from tests.validate.sites import INDEX, RECIPE, SKILL_MD, TOOL, TOOL_JS, body, build, signed, write
 

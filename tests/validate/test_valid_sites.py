@@ -24,6 +24,7 @@ VALID = {
     "recipe-spaces": {"recipe": RECIPE.replace(b"\n", b" \t\n")},
     "recipe-folded": {"recipe": b"---\nname: sum\ndescription: >\n  Use when: adding\nat: 2026-99-99\n---"},
     "recipe-pinned": {"meta": {"sha256": sites.digest(RECIPE)}},
+    "recipe-pinned-in-capitals": {"meta": {"sha256": sites.digest(RECIPE).upper()}},
     "zip": {"url": "s.zip", "recipe": sites.zipped("SKILL.md", RECIPE)},
     "tar": {"url": "s.tar.gz", "recipe": sites.tarred("./SKILL.md", RECIPE)},
     "llms-as-saved": {

@@ -2,15 +2,17 @@
 
 import json
 import re
+import threading
 
 from skillgauge.validate.attestations import Published
 from skillgauge.validate.findings import Location
-from skillgauge.validate.hashes import check_hash, digest, near_misses
+from skillgauge.validate.hashes import check_hash, near_misses
 from skillgauge.validate.script import MEMORY_SEARCH, Script
 from skillgauge.validate.site import File, Link, Site
 from skillgauge_runtime.errors import GuestError, Kind
 from skillgauge_runtime.formats.llms_txt import LLMS_TXT, SHA256, Entry
 from skillgauge_runtime.sandbox import Sandbox
+from skillgauge_runtime.site.integrity import sha256
 
 _LINK = Link("ES-2.1-tool-same-origin", "ES-2.1-tool-same-origin", "ES-2.1-tool-served")
 # By the key of the definition that the sandbox's refusal names.
@@ -27,6 +29,8 @@ _INSTEAD = {
     "require module exports": "bundle everything into one plain script",
     "window self global": "use `globalThis`",
 }
+# Only fetching gains from threads. Each artifact that is open costs a sandbox's memory and a syntax tree.
+_ONE_AT_A_TIME = threading.Lock()
 _MOST_PROBED = 1000  # The answer, a digit for each name, must fit an error message.
 
 
@@ -37,8 +41,9 @@ def check_artifact(site: Site, sandbox: Sandbox, entry: Entry, *, has_memory: bo
         return Published(entry.name, declared, {})
     if SHA256.fullmatch(declared):
         check_hash(site, "ES-2.1-hash-matches", at, "tool_sha256", declared, file)
-    _ArtifactCheck(site, sandbox, file, has_memory).run(entry.name)
-    return Published(entry.name, digest(file.body), near_misses(file.body))
+    with _ONE_AT_A_TIME:
+        _ArtifactCheck(site, sandbox, file, has_memory).run(entry.name)
+    return Published(entry.name, sha256(file.body), near_misses(file.body))
 
 
 class _ArtifactCheck:

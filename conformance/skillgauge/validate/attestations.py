@@ -40,7 +40,9 @@ def read_attestations(site: Site) -> list[Entry]:
     try:
         return attestations.parse(file.body) if file else []
     except InputError as error:
-        site.report("AT-2.3-json-array", Location(PATH), str(error), "write it as `[{…}, {…}]`")
+        line = re.search(r"line (\d+) column", str(error))
+        at = Location(PATH, int(line[1]) if line else 1)
+        site.report("AT-2.3-json-array", at, str(error), "write it as `[{…}, {…}]`")
         return []
 
 

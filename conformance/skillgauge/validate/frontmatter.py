@@ -11,6 +11,10 @@ from skillgauge_runtime.formats.json_text import MAX_DEPTH
 
 _REQUIRED = ("name", "description")
 _QUOTE = 'quote the value, as in description: "Use when: adding"'
+_FIXES = {
+    "tab": "indent with spaces",
+    "expected ':'": "write `key: value`, with a plain space after the colon",
+}
 
 
 class Fault(NamedTuple):
@@ -47,7 +51,7 @@ def _yaml_faults(text: str) -> Iterator[Fault]:
             if re.search("scanning|flow seq|flow map", str(error.context))
             else error.problem_mark
         )
-        fix = "indent with spaces" if "tab" in str(error.problem) else _QUOTE
+        fix = next((fix for sign, fix in _FIXES.items() if sign in str(error.problem)), _QUOTE)
         yield Fault(mark.line + 1 if mark else 1, f"the frontmatter is not valid YAML: {error.problem}", fix)
         return
     except yaml.reader.ReaderError as error:

@@ -1,16 +1,26 @@
 """Compares a declared hash with a file's exact bytes, and names the cause of a near miss."""
 
+import re
 from codecs import BOM_UTF8
-from hashlib import sha256
 
 from skillgauge.validate.findings import Location
 from skillgauge.validate.site import File, Site
+from skillgauge_runtime.formats.index import INDEX_JSON, Record
+from skillgauge_runtime.formats.llms_txt import Entry
+from skillgauge_runtime.site.integrity import sha256
 
 KEEP_BYTES = "keep Git and editors from rewriting the file (`* -text` in .gitattributes)"
 
 
-def digest(body: bytes) -> str:
-    return sha256(body).hexdigest()
+def covered_path(record: Record, entry: Entry | None) -> str:
+    """The path of the file that a record of index.json covers. `entry` is its line in llms.txt."""
+    url = record.fields.get("url")
+    if isinstance(url, str) and re.match(r"/|\w+:", url):
+        return url
+    # Generators differ on where a relative one starts, so an entry's own link is the safer guide.
+    if entry:
+        return entry.url
+    return f"{INDEX_JSON.removesuffix('index.json')}{url}" if isinstance(url, str) else ""
 
 
 def near_misses(body: bytes) -> dict[str, str]:
@@ -24,7 +34,7 @@ def near_misses(body: bytes) -> dict[str, str]:
     }
     marks = {b"": "dropping its BOM", BOM_UTF8: ""} if bare != body else {b"": "", BOM_UTF8: "adding a BOM"}
     return {
-        digest(mark + text): " and ".join(filter(None, (mark_change, end_change)))
+        sha256(mark + text): " and ".join(filter(None, (mark_change, end_change)))
         for mark, mark_change in marks.items()
         for text, end_change in ends.items()
         if mark_change or end_change
@@ -32,7 +42,7 @@ def near_misses(body: bytes) -> dict[str, str]:
 
 
 def check_hash(site: Site, requirement: str, at: Location, key: str, declared: str, file: File) -> None:
-    actual = digest(file.body)
+    actual = sha256(file.body)
     if declared == actual:
         return
     if change := near_misses(file.body).get(declared):

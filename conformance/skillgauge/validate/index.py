@@ -1,10 +1,9 @@
 """Checks index.json: its agreement with llms.txt, its digests and its signatures."""
 
-import re
 from collections.abc import Collection
 
 from skillgauge.validate.findings import Location
-from skillgauge.validate.hashes import check_hash
+from skillgauge.validate.hashes import check_hash, covered_path
 from skillgauge.validate.recipes import read_recipe
 from skillgauge.validate.site import File, Site
 from skillgauge_runtime.formats.index import (
@@ -22,7 +21,6 @@ from skillgauge_runtime.trust import ed25519
 SIGNING_KEY = ".well-known/agent-skills/signing-key.pub"
 
 _FORM, _DIGEST, _SIGNATURE = "RFC-2.2-index-json", "RFC-2.2-index-digest", "RFC-4.6-signature-verifies"
-_ABSOLUTE = re.compile(r"/|\w+:")
 
 
 class IndexCheck:
@@ -39,9 +37,7 @@ class IndexCheck:
         try:
             return parse_index(file.body) if file else None
         except BrokenIndex as error:
-            self._site.report(
-                _FORM, Location(INDEX_JSON, error.line), str(error), "correct it, or remove the file"
-            )
+            self._site.report(_FORM, Location(INDEX_JSON, error.line), str(error), "correct it")
             return None
 
     def _signing_key(self, index: Index, first_signature: Location) -> bytes | None:
@@ -76,7 +72,7 @@ class IndexCheck:
             cause = f"`{key}` of {record.name} differs from llms.txt, so runtimes refuse the skill"
             fix = "run `skillgauge pin`" if key == "tool_sha256" else "give the same path in both"
             site.report("ES-2.1-index-agrees", _at(record, key), cause, fix)
-        if (url := _covered(record, entry)) and (file := read_recipe(site, url, _at(record, "url"))):
+        if (url := covered_path(record, entry)) and (file := read_recipe(site, url, _at(record, "url"))):
             self._check_digests(record, file)
             self._check_signature(record, file)
 
@@ -84,38 +80,26 @@ class IndexCheck:
         for key, prefix in ("digest", "sha256:"), ("sha256", ""):
             if (value := record.fields.get(key)) is None:
                 continue
-            if isinstance(value, str) and value.startswith(prefix) and SHA256.fullmatch(value, len(prefix)):
+            value = str(value).lower()
+            if value.startswith(prefix) and SHA256.fullmatch(value, len(prefix)):
                 check_hash(self._site, _DIGEST, _at(record, key), key, value.removeprefix(prefix), file)
             else:
-                cause = f'`{key}` must have the form "{prefix}<64 lowercase hex digits>"'
+                cause = f'`{key}` must have the form "{prefix}<64 hex digits>"'
                 self._site.report(_DIGEST, _at(record, key), cause, "run `skillgauge pin`")
 
     def _check_signature(self, record: Record, file: File) -> None:
         signature = str(record.fields.get("signature") or "")
-        forms = {file.body, file.body.replace(b"\r\n", b"\n")}  # Upstream's signer takes the second.
-        if (
-            not signature
-            or not self._key
-            or any(ed25519.verifies(self._key, signature, form) for form in forms)
-        ):
+        if not signature or not self._key or ed25519.verifies_recipe(self._key, signature, file.body):
             return
         cause = f"the signature does not verify over {file.name}"
         if signature in self._attestation_signatures:
             cause += ": it is an attestation's, which belongs in attestations.json alone"
         self._site.report(
-            _SIGNATURE, _at(record, "signature"), cause, "sign the file again, or remove `signature`"
+            _SIGNATURE,
+            _at(record, "signature"),
+            cause,
+            "sign that file's bytes with the site's key, or remove it",
         )
-
-
-def _covered(record: Record, entry: Entry | None) -> str:
-    """The path of the file that a record covers."""
-    url = record.fields.get("url")
-    if isinstance(url, str) and _ABSOLUTE.match(url):
-        return url
-    # Generators differ on where a relative one starts, so an entry's own link is the safer guide.
-    if entry:
-        return entry.url
-    return f"{INDEX_JSON.removesuffix('index.json')}{url}" if isinstance(url, str) else ""
 
 
 def _at(record: Record, key: str) -> Location:

@@ -1,10 +1,11 @@
 """Checks what an entry links to: a SKILL.md, or an archive that holds one."""
 
-from skillgauge.validate import archives, frontmatter
+from skillgauge.validate import frontmatter
 from skillgauge.validate.findings import Location
 from skillgauge.validate.hashes import check_hash
 from skillgauge.validate.site import File, Link, Site
 from skillgauge_runtime.errors import InputError
+from skillgauge_runtime.formats import archives
 from skillgauge_runtime.formats.llms_txt import LLMS_TXT, SHA256, Entry
 
 _LINK = Link("RFC-2.1-url-same-origin", "RFC-2.1-url-resolves", "RFC-2.1-url-resolves")
@@ -19,8 +20,8 @@ def check_recipe(site: Site, entry: Entry) -> None:
     at = Location(LLMS_TXT, entry.line)
     if (file := read_recipe(site, entry.url, at)) is None:
         return
-    if entry.sha256 and SHA256.fullmatch(entry.sha256):
-        check_hash(site, "RFC-4.3-hash-matches", at, "sha256", entry.sha256, file)
+    if SHA256.fullmatch(declared := (entry.sha256 or "").lower()):
+        check_hash(site, "RFC-4.3-hash-matches", at, "sha256", declared, file)
     if _is_archive(entry.url):
         _check_archive(site, file)
         return

@@ -19,15 +19,27 @@ _FUNCTIONS = {
     *_NAMED_INSIDE,
 }
 _BLOCKS = {"statement_block", "for_statement", "for_in_statement", "switch_body", "catch_clause"}
-_PATTERN_LISTS = {"formal_parameters", "array_pattern", "object_pattern", "rest_pattern"}
+_PATTERN_LISTS = {
+    "formal_parameters",
+    "array_pattern",
+    "object_pattern",
+    "rest_pattern",
+    "import_clause",
+    "named_imports",
+    "namespace_import",
+    "import_specifier",
+}
 _NAMES = {"identifier", "shorthand_property_identifier", "shorthand_property_identifier_pattern"}
 _MEMBERS = {"member_expression", "subscript_expression"}
 _NOTED = {"import", "import_statement", "export_statement", "ERROR", "object", *_NAMES, *_MEMBERS}
+
+_DEEPEST_SCOPE = 100  # Deeper ones are merged into it, which keeps look-ups cheap and raises no false alarm.
 
 
 class Scope:
     def __init__(self, outer: Scope | None = None, *, function: bool = True) -> None:
         self.outer = outer
+        self.depth: int = outer.depth + 1 if outer else 0
         self.function: Scope = outer.function if outer and not function else self
         self.names: dict[str, Node | None] = {}  # With the initial value, unless that is changed later.
 
@@ -74,7 +86,7 @@ def walk(source: bytes) -> list[Place]:
             continue
         if node.type in _NOTED:
             noted.append(place)
-        if node.named_child_count and node.type != "import_statement":
+        if node.named_child_count and node.type != "export_clause":
             pending += reversed(list(_children(place)))
     for place in noted:
         if place.target and (scope := place.scope.declaring(text(place.node))):
@@ -90,7 +102,7 @@ def _initial_value(declaration: Node) -> Node | None:
 
 def _children(place: Place) -> Iterator[Place]:
     node, kind, scope, guard = place.node, place.node.type, place.scope, place.guard
-    if kind in _FUNCTIONS or kind in _BLOCKS:
+    if (kind in _FUNCTIONS or kind in _BLOCKS) and scope.depth < _DEEPEST_SCOPE:
         scope = Scope(scope, function=kind in _FUNCTIONS)
     parent = place.parent if kind == "parenthesized_expression" else node  # As in `typeof (x)`.
     cursor = node.walk()
@@ -112,7 +124,7 @@ def _target(place: Place, field: str | None, inner: Scope) -> Scope | bool:
     if place.target:
         inherits = kind in _PATTERN_LISTS or (kind.endswith("pattern") and field in ("left", "value"))
         return inherits and place.target
-    if field in ("parameter", "parameters"):
+    if field in ("parameter", "parameters") or kind == "import_statement":
         return inner
     if field == "name" and kind != "method_definition":
         if kind in _DECLARED_FUNCTIONS or place.parent.type == "variable_declaration":

@@ -39,9 +39,13 @@ class Script:
 
     def needs(self, missing: Collection[str]) -> Iterator[tuple[str, int]]:
         """Each use, with its line, that would throw where the `missing` names do not exist."""
+        known: dict[bool, dict[int, bool]] = {True: {}, False: {}}
         for name, place in self._references:
-            if name in missing and _throws_if_missing(place) and _reached(place.guard, name, missing):
-                yield name, self._line(place.node)
+            if name in missing and _throws_if_missing(place):
+                # To throw where a global is missing is still to rely on it, but it does check a capability.
+                optional = name == MEMORY_SEARCH
+                if _reached(place.guard, missing, known[optional], throws_count=optional):
+                    yield name, self._line(place.node)
 
     def lines_of(self, *kinds: str) -> list[int]:
         """The lines that have these kinds of syntax node."""
@@ -124,14 +128,20 @@ def _throws_if_missing(place: Place) -> bool:
     return used and not any(child.type == "optional_chain" for child in parent.children)
 
 
-def _reached(guard: Guard | None, name: str, missing: Collection[str]) -> bool:
-    while guard:
-        # To throw where a global is missing is still to rely on it, but it does check for a capability.
-        counts = not guard.throws or name == MEMORY_SEARCH
-        if counts and _truth(guard.condition, guard.scope, missing) is (not guard.wanted):
-            return False
+def _reached(
+    guard: Guard | None, missing: Collection[str], known: dict[int, bool], throws_count: bool
+) -> bool:
+    """`known` keeps each guard's answer: a long function has many uses behind one long chain."""
+    unknown = []
+    while guard and id(guard) not in known:
+        unknown.append(guard)
         guard = guard.outer
-    return True
+    reached = known[id(guard)] if guard else True
+    for each in reversed(unknown):
+        if reached and (throws_count or not each.throws):
+            reached = _truth(each.condition, each.scope, missing) in (None, each.wanted)
+        known[id(each)] = reached
+    return reached
 
 
 def _truth(node: Node | None, scope: Scope, missing: Collection[str], depth: int = 0) -> bool | None:

@@ -1,6 +1,5 @@
 """The site under validation: reads its files, says why one cannot be read, and collects the findings."""
 
-import re
 from functools import lru_cache
 from typing import NamedTuple
 from urllib.parse import unquote
@@ -11,10 +10,9 @@ from skillgauge_runtime.errors import InputError
 from skillgauge_runtime.formats.origin import Origin, OutsideOrigin
 from skillgauge_runtime.limits import Limits
 from skillgauge_runtime.site.folder import UNPUBLISHED
+from skillgauge_runtime.site.integrity import is_html
 from skillgauge_runtime.site.source import FetchError, Missing, Source, TooLarge
 from skillgauge_runtime.text import shorten
-
-_HTML = re.compile(rb"(\xef\xbb\xbf)?(\s|<!--.*?-->)*+<(!doctype\s+html|html|head|body)\b", re.I | re.S)
 
 
 class File(NamedTuple):
@@ -29,10 +27,6 @@ class Link(NamedTuple):
     other_origin: str
     outside_site: str  # On the same host, but not under the site's path.
     nowhere: str
-
-
-class HtmlShell(Missing):
-    """How a host for single-page apps says that a file is missing."""
 
 
 class Site:
@@ -54,10 +48,8 @@ class Site:
 
     def _read(self, reference: str, limit: int) -> File:
         reply = self.source.read(reference, limit, self.limits.fetch_seconds)
-        if _HTML.match(reply.body[:4096]):
-            raise HtmlShell(
-                "the host answers with status 200 and an HTML page, as some do for a missing file"
-            )
+        if is_html(reply.body):
+            raise Missing("the host answers with status 200 and an HTML page, as some do for a missing file")
         path = self.origin.join(reference).removeprefix(str(self.origin)).partition("?")[0]
         return File(unquote(path).lstrip("/"), reply.body, reply.content_type)
 
