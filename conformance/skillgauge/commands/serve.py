@@ -2,8 +2,6 @@
 
 import argparse
 import os
-import signal
-import sys
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -85,8 +83,6 @@ def _port(text: str) -> int:
 def run(options: argparse.Namespace) -> int:
     _check_usage(options)
     limits = read_limits(options)
-    # An orderly exit, so that the programs of --command are ended too.
-    signal.signal(signal.SIGTERM, lambda *_: sys.exit(0))
     if options.http is not None:
         _serve_http(options, limits)
         return 0

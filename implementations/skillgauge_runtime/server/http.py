@@ -1,19 +1,20 @@
-"""MCP over Streamable HTTP, as an ASGI application on uvicorn. It keeps no sessions and opens no streams."""
+"""MCP over Streamable HTTP, as an ASGI application on uvicorn. Every reply is plain JSON."""
 
 import asyncio
 import socket
 from collections.abc import Awaitable, Callable
-from typing import Any
+from typing import Any, NamedTuple
 
 import uvicorn
 
 from skillgauge_runtime.errors import InputError
 from skillgauge_runtime.limits import Limits
-from skillgauge_runtime.server import guards, messages
+from skillgauge_runtime.server import guards, messages, methods
 from skillgauge_runtime.server.gateway import Endpoint, Gateway
 from skillgauge_runtime.server.guards import VERSION_HEADER, Headers
 from skillgauge_runtime.server.log import log
 from skillgauge_runtime.server.messages import INVALID_REQUEST, RpcError
+from skillgauge_runtime.server.sessions import SESSION_HEADER, Sessions
 
 PATH = "/mcp"
 _UPLOAD_SECONDS = 60
@@ -23,30 +24,51 @@ Event = dict[str, Any]
 Receive = Callable[[], Awaitable[Event]]
 
 
+class Answer(NamedTuple):
+    status: int
+    reply: str = ""
+    session: str = ""  # One that this request opened.
+
+
 class Application:
     def __init__(self, gateway: Gateway, limits: Limits, token: str | None) -> None:
         self._gateway, self._limits, self._token = gateway, limits, token
+        self._sessions = Sessions()
 
     async def __call__(
         self, scope: Event, receive: Receive, send: Callable[[Event], Awaitable[None]]
     ) -> None:
         headers = guards.read_headers(scope["headers"])
         try:
-            endpoint = self._admit(scope, headers)
-            message = messages.parse(await self._body(receive), self._limits)
-            status, reply = await (_batch if isinstance(message, list) else _single)(
-                message, headers, endpoint
-            )
+            answer = await self._answer(scope, headers, receive)
         except RpcError as error:
-            status, reply = error.status, error.reply(None, _revision(headers))
-        body = reply.encode()
-        fields = [(b"content-length", b"%d" % len(body)), *_HEADERS_BY_STATUS.get(status, ())]
+            answer = Answer(error.status, error.reply(None, headers.get(VERSION_HEADER, messages.ASSUMED)))
+        body = answer.reply.encode()
+        fields = [(b"content-length", b"%d" % len(body)), *_HEADERS_BY_STATUS.get(answer.status, ())]
         if body:
             fields += [(b"content-type", b"application/json"), (b"x-content-type-options", b"nosniff")]
-        await send({"type": "http.response.start", "status": status, "headers": fields})
+        if answer.session:
+            fields.append((SESSION_HEADER.encode(), answer.session.encode()))
+        await send({"type": "http.response.start", "status": answer.status, "headers": fields})
         await send({"type": "http.response.body", "body": body})
 
-    def _admit(self, scope: Event, headers: Headers) -> Endpoint:
+    async def _answer(self, scope: Event, headers: Headers, receive: Receive) -> Answer:
+        self._admit(scope, headers)
+        endpoint = self._gateway.endpoint(scope["query_string"].decode("latin-1"))
+        revision = headers.get(VERSION_HEADER)
+        if (session := headers.get(SESSION_HEADER)) and revision != messages.MODERN:
+            negotiated = self._sessions.revision(session)
+            revision = revision or negotiated
+            if scope["method"] == "DELETE":
+                self._sessions.end(session)
+                return Answer(200)
+        _check_method(scope["method"])
+        message = messages.parse(await self._body(receive), self._limits)
+        revision = messages.ASSUMED if revision is None else revision
+        answer = self._batch if isinstance(message, list) else self._single
+        return await answer(message, headers, revision, endpoint)
+
+    def _admit(self, scope: Event, headers: Headers) -> None:
         guards.check_origin(headers)
         if self._token:
             guards.check_token(headers, self._token)
@@ -54,8 +76,6 @@ class Application:
             guards.check_host(headers)
         if scope["path"].removesuffix("/") != PATH:
             raise RpcError(INVALID_REQUEST, f"the MCP endpoint is {PATH}", status=404)
-        _check_method(scope["method"])
-        return self._gateway.endpoint(scope["query_string"].decode("latin-1"))
 
     async def _body(self, receive: Receive) -> bytes:
         body = bytearray()
@@ -74,36 +94,31 @@ class Application:
             raise messages.too_large(bytes(body[: messages.EDGE_BYTES]), b"", self._limits)
         return bytes(body)
 
+    async def _single(self, message: Any, headers: Headers, revision: str, endpoint: Endpoint) -> Answer:
+        id = None
+        try:
+            request = messages.read_request(message, revision)
+            if request is None or request.id is None:
+                messages.check_revision(revision)
+                return Answer(202)
+            id = request.id
+            guards.check_mirrors(headers, request)
+            status, reply = await endpoint.answer(request)
+        except RpcError as error:
+            return Answer(error.status, error.reply(id, revision))
+        negotiated = methods.negotiated(request)
+        return Answer(status, reply, self._sessions.open(negotiated) if negotiated else "")
+
+    async def _batch(self, batch: Any, headers: Headers, revision: str, endpoint: Endpoint) -> Answer:
+        messages.check_batch(batch, revision)
+        answers = await asyncio.gather(*(self._single(item, headers, revision, endpoint) for item in batch))
+        replies = [answer.reply for answer in answers if answer.reply]
+        return Answer(200, f"[{','.join(replies)}]") if replies else Answer(202)
+
 
 def _check_method(method: str) -> None:
     if method != "POST":
-        raise RpcError(INVALID_REQUEST, "this server takes only POST", status=405)
-
-
-def _revision(headers: Headers) -> str:
-    return headers.get(VERSION_HEADER, messages.ASSUMED)
-
-
-async def _single(message: Any, headers: Headers, endpoint: Endpoint) -> tuple[int, str]:
-    revision, id = _revision(headers), None
-    try:
-        request = messages.read_request(message, revision)
-        if request is None or request.id is None:
-            messages.check_revision(revision)
-            return 202, ""
-        id = request.id
-        guards.check_mirrors(headers, request)
-        return await endpoint.answer(request)
-    except RpcError as error:
-        return error.status, error.reply(id, revision)
-
-
-async def _batch(batch: list[Any], headers: Headers, endpoint: Endpoint) -> tuple[int, str]:
-    # The one revision that has batches has no version header.
-    messages.check_batch(batch, headers.get(VERSION_HEADER, messages.BATCHING))
-    answers = await asyncio.gather(*(_single(message, headers, endpoint) for message in batch))
-    replies = [reply for _, reply in answers if reply]
-    return (200, f"[{','.join(replies)}]") if replies else (202, "")
+        raise RpcError(INVALID_REQUEST, "send messages by POST: this server opens no stream", status=405)
 
 
 def listen(host: str, port: int) -> socket.socket:

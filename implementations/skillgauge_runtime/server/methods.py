@@ -42,8 +42,11 @@ def needs_catalog(request: Request) -> bool:
     return request.method in _ANY_ERA
 
 
-def negotiate(request: Request) -> str:
+def negotiated(request: Request) -> str | None:
+    """The revision that this request settles on, if it is a valid `initialize`."""
     asked = request.params.get("protocolVersion")
+    if request.method != "initialize" or request.revision not in LEGACY or not isinstance(asked, str):
+        return None
     return asked if asked in LEGACY else LEGACY[0]
 
 
@@ -64,7 +67,7 @@ def _string(request: Request, key: str) -> str:
 
 def _initialize(request: Request, _: Catalog) -> str:
     _string(request, "protocolVersion")
-    return f'"protocolVersion":"{negotiate(request)}",{_CAPABILITIES},"serverInfo":{_SERVER_INFO}'
+    return f'"protocolVersion":"{negotiated(request)}",{_CAPABILITIES},"serverInfo":{_SERVER_INFO}'
 
 
 def _discover(request: Request, _: Catalog) -> str:

@@ -110,8 +110,8 @@ class Connection:
             return None
         if request.method == methods.CALL:
             self._cancelled[request.id] = False
-        elif request.method == "initialize":
-            self._revision = methods.negotiate(request)
+        else:
+            self._revision = methods.negotiated(request) or self._revision
         return request
 
     def _cancel(self, id: object) -> None:
