@@ -143,3 +143,10 @@ def test_converted_line_ends_are_pointed_out(cli, site):
     edit(site / RECIPE)
     [hint] = [line for line in cli("pin", site)[1].splitlines() if ".gitattributes" in line]
     assert f"{TOOL} matches its old hash after changing its line ends to LF" in hint
+
+
+def test_the_validator_agrees_on_what_a_relative_url_covers(cli, site):
+    replace(site / INDEX, '"url": "/skills/', '"url": "')
+    edit(site / RECIPE)
+    assert cli("validate", site)[0] == 1
+    assert [cli(command, site)[0] for command in ("pin", "validate")] == [0, 0]

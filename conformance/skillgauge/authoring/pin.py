@@ -5,7 +5,7 @@ from contextlib import suppress
 from typing import NamedTuple
 
 from skillgauge.authoring.draft import Draft
-from skillgauge.validate.hashes import KEEP_BYTES, near_misses
+from skillgauge.validate.hashes import KEEP_BYTES, covered_path, near_misses
 from skillgauge_runtime.errors import InputError
 from skillgauge_runtime.formats import attestations
 from skillgauge_runtime.formats.index import INDEX_JSON, BrokenIndex, Index, pair, parse_index
@@ -115,25 +115,23 @@ class Pinning:
     def _index_slots(self) -> Iterator[Slot]:
         entries = self._draft.llms_txt.entries
         paired = pair(entries, self._index.records, self._draft.origin)
-        # A record may leave a path to its entry in llms.txt.
-        paths = {
-            id(record): {"url": entry.url, "tool": entry.tool}
-            for entry in reversed(entries)
-            for record in paired.get(entry.line, ())
-        }
+        described = {id(r): entry for entry in reversed(entries) for r in paired.get(entry.line, ())}
         for record in self._index.records:
-            fields = paths.get(id(record), {}) | record.fields
-            for key, path in (("digest", "url"), ("sha256", "url"), ("tool_sha256", "tool")):
+            entry, fields = described.get(id(record)), record.fields
+            recipe = covered_path(record, entry)
+            # A record may leave a path to its entry in llms.txt.
+            tool = fields.get("tool") or (entry.tool if entry else None)
+            for key, reference in (("digest", recipe), ("sha256", recipe), ("tool_sha256", tool)):
                 if fields.get(key) is not None:
                     signature = fields.get("signature") if key in _RECIPE_KEYS else None
                     place = (INDEX_JSON, record.lines[key], record.name, key)
-                    yield Slot(*place, fields.get(path), fields[key], record.spans[key], signature)
+                    yield Slot(*place, reference, fields[key], record.spans[key], signature)
 
     def _compare(self, slot: Slot) -> None:
         def note(message: str) -> Note:
             return Note(slot.file, slot.line, f"cannot pin `{slot.key}`: {message}")
 
-        if not isinstance(slot.reference, str):
+        if not slot.reference or not isinstance(slot.reference, str):
             self.problems.append(note("no path says which file it covers"))
             return
         try:
