@@ -21,7 +21,7 @@ from skillgauge_runtime.engines.python.store import (
     satisfies,
 )
 from skillgauge_runtime.engines.python.upstream import core, opcode
-from skillgauge_runtime.engines.python.values import inward, outward
+from skillgauge_runtime.engines.python.values import check_crossing, inward, outward
 from skillgauge_runtime.errors import GuestError, Kind
 
 if TYPE_CHECKING:
@@ -72,6 +72,7 @@ class Instance:
     def call(self, export: str, *args: Value) -> tuple[Value, ...]:
         function = self._exported(export, Function)
         params, results = function.type
+        check_crossing(params + results)
         values = self.invoke(function, *[inward(*pair) for pair in zip(params, args, strict=True)])
         return tuple(map(outward, results, values))
 
@@ -209,11 +210,12 @@ class Instance:
         if index not in self._functions:
 
             def first_call(left: int, *args: object) -> Any:
+                function = self._functions[index]
                 if function.run is first_call:
                     function.run = self._install(index)
                 return function.run(left - 2, *args)  # This frame and its `*` count too.
 
-            function = self._functions[index] = Function(self._module.sections.functions[index], first_call)
+            self._functions[index] = Function(self._module.sections.functions[index], first_call)
         return self._functions[index]
 
     def _install(self, index: int) -> Callable[..., Any]:
@@ -244,6 +246,8 @@ class Instance:
 
 
 def _host_function(type: Signature, function: HostFunction) -> Function:
+    check_crossing(type.params + type.results)
+
     def run(_left: int, *args: object) -> Any:
         try:
             value = function(*map(outward, type.params, args))

@@ -6,16 +6,19 @@ Function 7 becomes `f7(d, l0, l1...)`, where `d` is the call depth that is left;
 import functools
 import math
 import re
+from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
 
 from skillgauge_runtime.engines.python.code import Instruction, read_body
 from skillgauge_runtime.engines.python.flow import Flow
-from skillgauge_runtime.engines.python.instructions import ARITHMETIC, BULK, EFFECT, FREE, WRAPS, Op
+from skillgauge_runtime.engines.python.instructions import ARITHMETIC, BULK, BY_NAME, EFFECT, FREE, WRAPS, Op
+from skillgauge_runtime.engines.python.lengths import small_lengths
 from skillgauge_runtime.engines.python.numerics import float_of
 from skillgauge_runtime.engines.python.operands import Operand, Operands, atom, slots
 from skillgauge_runtime.engines.python.reader import unsupported
 from skillgauge_runtime.engines.python.sections import Sections, Signature
+from skillgauge_runtime.engines.python.store import REFUSED
 
 MAX_SOURCE = 1 << 20  # Python's compiler needs some hundred times a source's size in memory.
 
@@ -55,7 +58,8 @@ class _Translator:
     def __init__(self, sections: Sections, index: int, metered: bool, canonical: bool) -> None:
         self.sections, self.index, self.metered, self.canonical = sections, index, metered, canonical
         self.signature = sections.functions[index]
-        self.locals, self.code = read_body(sections.bodies[index], self.signature.params)
+        self.locals, self.code = body = read_body(sections.bodies[index], self.signature.params)
+        self.lengths = small_lengths(sections, self.signature, body) if metered else {}
         self.closers = _closers(self.code)
         self.flow = Flow()
         self.operands = Operands(self.flow.emit)
@@ -93,10 +97,10 @@ class _Translator:
     def position(self) -> int:
         return 2 * (self.at - 1)
 
-    def pay(self, *, check: bool = False, length: str = "") -> None:
+    def pay(self, *, check: bool = False) -> None:
         """Fuel is checked where wasmtime checks it, so that the same one of two failures comes first."""
-        if self.metered and (self.owed or length):
-            self.operands.statement(f"fuel-={self.owed}" + f"+{length}" * bool(length))
+        if self.metered and self.owed:
+            self.operands.statement(f"fuel-={self.owed}")
         if self.metered and check:
             self.flow.emit(_CHECK_FUEL)
         self.owed = 0
@@ -104,11 +108,7 @@ class _Translator:
     def compute(self, op: Op, immediates: list[Any]) -> None:
         operands, count = self.operands, len(op.params)
         template = op.template or _interpreted(op)
-        if op.traits & BULK:
-            operands.settle()
-            self.pay(check=True, length=operands.top(1)[0].text)
-            self.flow.emit(_CHECK_TIME)
-        elif _reorders(template) and any(operand.effect for operand in operands.top(count)):
+        if _reorders(template) and any(operand.effect for operand in operands.top(count)):
             operands.settle()
         if op.width and not immediates[1]:
             template = template.replace("+{1}", "")
@@ -125,6 +125,19 @@ class _Translator:
             operands.push(Operand(text, loose, effect=effect))
         else:
             operands.statement(text)
+
+    def bulk(self, op: Op, immediates: list[Any]) -> None:
+        self.operands.statement(_CHECK_TIME)
+        self.owed += self.lengths.get(self.at - 1, 0)
+        if not self.metered or self.at - 1 in self.lengths:
+            self.compute(op, immediates)
+            return
+        self.pay()
+        self.flow.emit(f"n={self.operands.stack[-1].text}")
+        self.compute(op, immediates)
+        self.operands.settle()
+        done = f"if {self.operands.stack[-1].text}!={REFUSED} and " if op.results else "if "
+        self.flow.emit(f"{done}(fuel:=fuel-n)<0:exhaust()")
 
     def constant(self, op: Op, immediates: list[Any]) -> None:
         type, value = op.results[0], immediates[0]
@@ -284,7 +297,8 @@ def _reorders(template: str) -> bool:
     return " if " in template or bool(re.match(r"m\[.*\]=", template))
 
 
-_RULES = {
+_RULES: dict[str, Callable[[_Translator, Op, list[Any]], None]] = {
+    **{op.name: _Translator.bulk for op in BY_NAME.values() if op.traits & BULK},
     **dict.fromkeys(("block", "loop", "if"), _Translator.open),
     **dict.fromkeys(("br", "br_if", "return"), _Translator.branch),
     **dict.fromkeys(("call", "call_indirect"), _Translator.call),
