@@ -2,6 +2,7 @@
 
 import argparse
 import importlib
+import io
 import sys
 from collections.abc import Sequence
 
@@ -20,12 +21,14 @@ COMMANDS = {
     "attest": "sign attestations for a site's skills",
     "serve": "run the bundled MCP server",
     "spec": "browse the requirements, or check them against the upstream text",
-    "report": "compare two reports",
+    "report": "compare or merge reports",
 }
 
 
 def main(argv: Sequence[str] | None = None) -> int:
     words = list(sys.argv[1:] if argv is None else argv)
+    if isinstance(sys.stdout, io.TextIOWrapper):  # Its encoding may lack a character that a server sent.
+        sys.stdout.reconfigure(errors="backslashreplace")
     parser = argparse.ArgumentParser(
         prog="skillgauge",
         description="Conformance suite and runtime for Executable Skills and Skill Attestations.",

@@ -2,6 +2,7 @@
 
 import hashlib
 import json
+import textwrap
 from collections.abc import Callable, Iterable
 from typing import Any
 
@@ -30,14 +31,13 @@ _ARTIFACT = """registerTool({
 %s
   },
 });"""
-_TRACING_HANDLER = """    try { await host.fetchOrigin("{{trace}}"); } catch (error) {}
-    return { ran: "{{id}}" };"""
-_NAMING_HANDLER = '    return { ran: "{{id}}" };'
+_TRACE = 'try { await host.fetchOrigin("{{trace}}"); } catch (error) {}\n'
+_NAME_ITSELF = 'return { ran: "{{id}}" };'
 
 
 def artifact(skill: Skill) -> str:
     traced = skill.expect == "refused" or skill.verdict not in ((), ("attested",))
-    handler = skill.handler.rstrip() or (_TRACING_HANDLER if traced else _NAMING_HANDLER)
+    handler = textwrap.indent(skill.handler.strip() or _TRACE * traced + _NAME_ITSELF, "    ")
     source = skill.source.strip() or _ARTIFACT % (json.dumps(skill.description), handler)
     return f"{source}\n// {MARK}\n"
 

@@ -16,7 +16,8 @@ def bundled_target(backend: str, transport: str, serve: Sequence[str] = SERVE) -
         *serve,
         *("--backend", backend, "--wasm", "--command", "fixture={command}"),
         *("--attestations", "{mode}", "--reviewers", "{reviewers}"),
-        *("--fetch-timeout", "4"),  # Less than the default, which would double the time of a run.
+        # Less than the defaults, which would double the time of a run.
+        *("--fetch-timeout", "4", "--wasm-timeout", "1" if backend == "wasmtime" else "3"),
         *(("--sigstore-root", "{sigstore_root}") if sigstore else ()),
     )
     token = secrets.token_urlsafe()

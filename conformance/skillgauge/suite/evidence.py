@@ -32,8 +32,11 @@ def fixture(bench: Bench) -> str:
 
 def relevant(messages: Sequence[WireMessage], bench: Bench) -> tuple[Message, ...]:
     """The last exchanges, or for a case with skills the last calls to them."""
-    kept = list(messages[-6:])
-    if bench.site:
-        calls = [n for n, m in enumerate(messages) if m.direction == "sent" and bench.names.prefix in m.text]
-        kept = [message for n in calls[-2:] for message in messages[n : n + 2]] or kept[-2:]
-    return tuple(Message("->" if m.direction == "sent" else "<-", m.text) for m in kept)
+    exchanges: list[list[WireMessage]] = []
+    for message in messages:
+        if not exchanges or (message.direction == "sent" and exchanges[-1][-1].direction != "sent"):
+            exchanges.append([])
+        exchanges[-1].append(message)
+    calls = [e for e in exchanges if any(m.direction == "sent" and bench.names.prefix in m.text for m in e)]
+    kept = calls[-2:] or exchanges[-1 if bench.site else -3 :]
+    return tuple(Message("->" if m.direction == "sent" else "<-", m.text) for each in kept for m in each)

@@ -64,7 +64,7 @@ class Launch:
 
     def diagnostics(self) -> list[str]:
         """The lines of the server's log, and its notifications."""
-        return [*self.server.stderr().splitlines(), *map(json.dumps, self.session().notifications)]
+        return [*self.server.log().splitlines(), *map(json.dumps, self.session().notifications)]
 
     def close(self) -> None:
         self._owned.close()

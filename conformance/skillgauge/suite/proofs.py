@@ -11,6 +11,7 @@ from skillgauge.suite.answer import show
 from skillgauge.suite.bench import Bench
 from skillgauge.suite.case import Mismatch, NotApplicable, Untested
 
+_CONTROL_MENTIONS = CONTROL, "cases/control/"
 _LOG_DELAY = 1.0  # A log travels apart from the replies, so no request can flush it.
 
 
@@ -94,7 +95,7 @@ def prove_reported(bench: Bench) -> None:
 def is_reported(bench: Bench) -> bool:
     """Whether the log has a line of a kind that a good skill does not cause, whatever its wording."""
     mentions = bench.names.prefix, bench.case.id
-    names = "|".join(map(re.escape, (*mentions, "control")))
+    names = "|".join(map(re.escape, (*mentions, *_CONTROL_MENTIONS)))
     particulars = re.compile(rf"[\w./:-]*(?:{names})[\w./:-]*|\b[0-9a-f]{{6,}}\b|[\W\d]")
 
     def kinds(lines: Iterable[str]) -> set[str]:
@@ -106,7 +107,7 @@ def is_reported(bench: Bench) -> bool:
     deadline = time.monotonic() + _LOG_DELAY
     while True:
         log = bench.launch.diagnostics()
-        usual = [line for line in log if "control" in line]
+        usual = [line for line in log if any(mention in line for mention in _CONTROL_MENTIONS)]
         if bench.usual_log is None:
             log = [line for line in log if any(mention in line for mention in mentions)]
         if kinds(log) - kinds([*usual, *(bench.usual_log or ()), ""]):
@@ -134,9 +135,15 @@ def require_readable_verdicts(bench: Bench) -> None:
 def _prove_verdict(bench: Bench, name: str, allowed: Sequence[str]) -> None:
     require_readable_verdicts(bench)
     shown = shown_verdict(bench, name)
-    # A server may mark only the skills that it has something to say about.
-    if (shown or "unattested") not in allowed:
-        raise Mismatch(f"{name} is shown as {' or '.join(allowed)}", shown or "it shows no verdict")
+    expected = f"{name} is shown as {' or '.join(allowed)}"
+    if shown and shown not in allowed:
+        raise Mismatch(expected, shown)
+    if not shown and "attested" in allowed:
+        raise Mismatch(
+            expected, "it shows no verdict, though the control skill does", "AT-4-advisory-exposes"
+        )
+    if not shown and "unattested" not in allowed:  # A server may mark only the skills that are attested.
+        raise Untested("the tool list does not tell an expired or invalid skill from an unattested one")
 
 
 def _require_second_origin(bench: Bench) -> None:

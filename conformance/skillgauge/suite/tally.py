@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 import msgspec
 
 from skillgauge.client.record import Violation
-from skillgauge.report.model import CaseResult, Outcome, Report, TargetInfo
+from skillgauge.report.model import INCIDENTAL, CaseResult, Outcome, Report, TargetInfo
 from skillgauge.report.verdicts import build_report
 from skillgauge.suite.applicability import why_not_applicable
 from skillgauge.suite.attempt import result_of
@@ -57,18 +57,18 @@ class Tally:
                 )
 
     def _faults_on_the_wire(self, target: str, results: Sequence[CaseResult]) -> Iterator[CaseResult]:
-        """Every reply is checked. What only another profile's cases brought out still counts against MCP."""
+        """Every reply is checked. A fault that no case was looking for still counts against MCP."""
         known = {id for result in results if result.outcome is Outcome.FAIL for id in result.requirements}
         for result in results:
             seen = self.seen.get((target, result.id))
-            for requirement, detail in seen.violations if seen and result.profile != "mcp" else ():
+            for requirement, detail in seen.violations if seen else ():
                 if requirement not in known:
                     known.add(requirement)
                     yield CaseResult(
-                        id=f"mcp.elsewhere.{requirement.removeprefix('MCP-')}",
+                        id=INCIDENTAL + requirement.removeprefix("MCP-"),
                         target=target,
                         profile="mcp",
-                        title="The replies in other profiles' cases keep to MCP",
+                        title="Replies keep to MCP in every other case too",
                         requirements=(requirement,),
                         level=level_of((requirement,)),
                         outcome=Outcome.FAIL,
