@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterable
 from pathlib import Path
 from typing import TypeVar
 
+from skillgauge_runtime.engines.interface import BACKENDS
 from skillgauge_runtime.errors import GuestError, InputError, Kind
 from skillgauge_runtime.formats.origin import parse_origin
 from skillgauge_runtime.limits import Limits
@@ -36,7 +37,13 @@ Replies = Callable[[Request], Reply | None]
 _Item = TypeVar("_Item")
 _Result = TypeVar("_Result")
 _DEFAULTS = Limits()
-_sandbox = functools.lru_cache(maxsize=8)(Sandbox)
+
+
+@functools.lru_cache(maxsize=8)
+def _sandbox(backend: str, limits: Limits, fixed: bool) -> Sandbox:
+    if backend not in BACKENDS:
+        raise InputError(f"there is no backend {backend!r}: choose {' or '.join(BACKENDS)}")
+    return Sandbox(backend, limits, fixed=fixed)
 
 
 def load_site(
@@ -53,7 +60,7 @@ def load_site(
     `origin` is where a folder is published. `replies` sees each `fetchOrigin` request that passed the
     checks; where it returns None, the site itself answers. `fixed` pins the clock and `Math.random`.
     """
-    policy = Policy(_sandbox(backend, limits, fixed=fixed), limits)
+    policy = Policy(_sandbox(backend, limits, fixed), limits)
     return discover(_Supplied(open_source(site, origin), replies), policy)
 
 
@@ -72,7 +79,7 @@ def load_tool(
         raise InputError(f"the artifact is larger than the limit of {limits.artifact_bytes:,} bytes")
     source = _Supplied(LiveOrigin(parse_origin(origin)) if origin else None, replies)
     capabilities = {"fetchOrigin": fetch_origin(source, limits)}
-    artifact = _sandbox(backend, limits, fixed=fixed).load(code, tuple(capabilities))
+    artifact = _sandbox(backend, limits, fixed).load(code, tuple(capabilities))
     return Skill(artifact.name, code, artifact, capabilities)
 
 

@@ -217,8 +217,9 @@ def _entry_flaws(metadata: dict[str, Any]) -> Iterator[tuple[Flaw, str]]:
         if not _string(metadata, "tool"):
             yield Flaw.TOOL, "an executable skill needs `tool`, the path of its artifact"
         yield from _hash_flaws(metadata, "tool_sha256", Flaw.TOOL_SHA256)
-    if "sha256" in metadata:
-        yield from _hash_flaws(metadata, "sha256", Flaw.SHA256)
+    # The core RFC, unlike the extension, does not ask for lowercase.
+    if "sha256" in metadata and not SHA256.fullmatch((_string(metadata, "sha256") or "").lower()):
+        yield Flaw.SHA256, "`sha256` must be a SHA-256 hash: 64 hex digits"
     yield from _scope_flaws(metadata)
 
 

@@ -11,7 +11,7 @@ from skillgauge_runtime.formats.llms_txt import Entry, MemoryLine
 from skillgauge_runtime.limits import Limits
 from skillgauge_runtime.site.source import FetchError, Source
 
-_HTML = re.compile(rb"(\xef\xbb\xbf)?\s*<(!doctype\s+html|html[\s>])", re.IGNORECASE)
+_HTML = re.compile(rb"(?is)(\xef\xbb\xbf)?(?:\s|<!--.*?-->)*+<(!doctype\s+html|html|head|body)[\s>]")
 
 
 class Recipe(NamedTuple):
@@ -25,7 +25,7 @@ def sha256(data: bytes) -> str:
 
 def is_html(data: bytes) -> bool:
     """Many hosts answer a missing file with status 200 and their HTML shell."""
-    return bool(_HTML.match(data))
+    return bool(_HTML.match(data, 0, 4096))
 
 
 def read_verified(
@@ -72,7 +72,20 @@ def read_recipe(source: Source, entry: Entry, records: Sequence[Record], limits:
     data = read_verified(source, entry.url, hashes, limits.recipe_bytes, limits.fetch_seconds)
     if is_html(data):
         raise InputError(f"{entry.url}: the host sent an HTML page, not a SKILL.md")
-    return Recipe(data.decode("utf-8-sig", "replace"), sha256(data))
+    return Recipe(_unpacked(entry.url, data, limits).decode("utf-8-sig", "replace"), sha256(data))
+
+
+def _unpacked(url: str, data: bytes, limits: Limits) -> bytes:
+    name = re.split("[?#]", url)[0]
+    if name.endswith(".md"):  # Nearly always, and zipfile and tarfile are slow to import.
+        return data
+    from skillgauge_runtime.formats import archives
+
+    return (
+        archives.skill_md(name, data, limits.recipe_bytes)
+        if name.lower().endswith(archives.SUFFIXES)
+        else data
+    )
 
 
 def _recipe_hashes(entry: Entry, records: Sequence[Record]) -> Iterator[object]:
@@ -80,5 +93,4 @@ def _recipe_hashes(entry: Entry, records: Sequence[Record]) -> Iterator[object]:
     declared += [record.fields.get(key) for record in records for key in ("sha256", "digest")]
     for digest in declared:
         if digest is not None:
-            # The core RFC, unlike the extension, does not ask for lowercase.
             yield digest.lower().removeprefix("sha256:") if isinstance(digest, str) else digest
