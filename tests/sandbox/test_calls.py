@@ -54,6 +54,11 @@ def test_a_failure_has_its_kind_and_harms_no_later_call(load, body, kind, words)
     assert artifact.call({"well": True}, {}) == before
 
 
+def test_a_shortage_that_loading_got_over_is_not_blamed_on_a_call(call):
+    with pytest.raises(GuestError, match="thrown: mine"):
+        call("throw 'mine'", before="try { new ArrayBuffer(1e8) } catch {}")
+
+
 def test_the_backstop_ends_what_gas_misses(load):
     load("", gas=10**12)  # So that translating the engine is not what takes the time.
     artifact = load("const s = 'a'.repeat(1e5); while (true) s.indexOf('ab')", gas=10**12, run_seconds=1)

@@ -17,6 +17,8 @@ def check(schema, arguments, seconds=30):
         ({"maxLength": 1}, "\ud800", "\ud800\ud800"),
         ({"const": "\ud800"}, "\ud800", "\ud801"),
         ({"pattern": r"^(?!0)\d+$"}, "10", "\u0661"),
+        ({"pattern": r"^\d{2}\w$"}, "10a", "10é"),
+        ({"pattern": r"^\p{L}{1,90}$"}, "é", "1"),
         ({"$ref": "#/$defs/small"}, 1, 10**30),
         ({"format": "email", "type": "string"}, "formats only annotate", None),
     ],
@@ -66,4 +68,4 @@ DOUBLING = {f"d{n}": {"anyOf": [{"$ref": f"#/$defs/d{n + 1}"}] * 2} for n in ran
 def test_a_schema_that_would_stall_is_cut_off(schema, arguments):
     with pytest.raises(GuestError, match="took more than"):
         check(schema, arguments, seconds=0.3)
-    check({"pattern": "a"}, "a")
+    check({"pattern": "(?=a)"}, "a")

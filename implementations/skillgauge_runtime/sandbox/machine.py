@@ -17,6 +17,7 @@ _BOOT_SECONDS = 600.0  # Only our own code runs then, perhaps while it is being 
 _BOOT_MICROSECONDS = 0x0005_A5A5_5A5A_A5A5  # QuickJS seeds from the clock; this shows us where.
 _SPARE_HEAP_BYTES = 512 * KB  # So that a small call never grows memory.
 _GAS_PER_JOB = 100  # A promise job takes about as long as this many steps.
+_MOST_MEMORY_BYTES = 1 << 31  # Addresses cross as signed integers.
 _PAGE_BYTES = 64 * KB
 _ENOSYS = 52
 
@@ -51,7 +52,9 @@ class Machine:
             (wanted.module, wanted.name): self._import(wanted.module, wanted.name)
             for wanted in module.imports
         }
-        self.instance = module.instantiate(imports, Caps(memory_bytes), seconds=_BOOT_SECONDS)
+        self.instance = module.instantiate(
+            imports, Caps(min(memory_bytes, _MOST_MEMORY_BYTES)), seconds=_BOOT_SECONDS
+        )
 
     def boot(self) -> Image:
         """Start QuickJS and run the prelude. Every artifact begins from the image that this returns."""
@@ -69,6 +72,7 @@ class Machine:
         return self.capture()
 
     def capture(self) -> Image:
+        self.instance.write(quickjs.ERRNO, bytes(4))  # A shortage that loading got over is no call's fault.
         size, edge = self.instance.size(), quickjs.HEAP_EDGE_BYTES
         end = min(self._word(quickjs.HEAP_TOP) + edge, size)
         data = self.instance.read(STACK_TOP, end - STACK_TOP)

@@ -4,6 +4,7 @@ A validator cannot be interrupted, and holds up every thread while it works. So 
 when its cost is known to be small. Any other runs in a worker process that ends itself if it overruns.
 """
 
+import contextlib
 import re
 import subprocess
 import sys
@@ -11,13 +12,17 @@ from typing import Any
 
 from skillgauge_runtime.errors import GuestError, Kind
 from skillgauge_runtime.formats import json_text
+from skillgauge_runtime.limits import KB
 from skillgauge_runtime.sandbox import validator
 
-# Without these keywords, the work is at most the size of the schema times that of the arguments.
-_UNBOUNDED = re.compile(
-    rb'"(?:pattern|\$(?:ref|dynamicRef|recursiveRef))":"|"(?:patternProperties|unevaluated\w+)":'
-)
+# Without these keywords, the work is at most the schema's weight times the size of the arguments.
+_UNBOUNDED = re.compile(rb'"\$(?:ref|dynamicRef|recursiveRef)":"|"(?:patternProperties|unevaluated\w+)":')
 _SMALL_PRODUCT = 20_000_000
+# A few short patterns are common, and cheap on an engine that never backtracks.
+_PATTERN = re.compile(rb'"pattern":"(?:[^"\\]|\\.)*+"')
+_SHORT_PATTERNS_BYTES = 512
+_AUTOMATON_BYTES = 64 * KB
+_PATTERN_WEIGHT = 4 * KB  # About the states of the largest automaton.
 _MOST_IDLE = 2
 
 _idle: list[Any] = []
@@ -27,19 +32,17 @@ class InputSchema:
     def __init__(self, schema: dict[str, Any], seconds: float) -> None:
         self._text = json_text.encode(schema).encode()
         self._seconds = seconds
+        patterns = _PATTERN.findall(self._text)
+        self._weight = len(self._text) + len(patterns) * _PATTERN_WEIGHT
         self._compiled: Any = None
-        try:
-            if _UNBOUNDED.search(self._text):
-                problem = self._ask_worker(b"")
-            else:
-                self._compiled, problem = validator.compile_schema(schema), ""
-        except ValueError as error:
-            problem = validator.describe(error)
-        if problem:
+        if sum(map(len, patterns)) <= _SHORT_PATTERNS_BYTES and not _UNBOUNDED.search(self._text):
+            with contextlib.suppress(ValueError):  # The worker can do more, and else will say what is wrong.
+                self._compiled = validator.compile_schema(schema, _AUTOMATON_BYTES)
+        if not self._compiled and (problem := self._ask_worker(b"")):
             raise GuestError(Kind.INVALID_ARTIFACT, f"the registered inputSchema cannot be used: {problem}")
 
     def check(self, arguments: object, size: int) -> None:
-        if self._compiled and len(self._text) * size <= _SMALL_PRODUCT:
+        if self._compiled and self._weight * size <= _SMALL_PRODUCT:
             problem = validator.first_problem(self._compiled, arguments)
         else:
             problem = self._ask_worker(json_text.encode(arguments).encode())

@@ -7,10 +7,14 @@ from typing import Any
 _MESSAGE_CHARACTERS = 500
 
 
-def compile_schema(schema: Any) -> Any:
+def compile_schema(schema: Any, automaton_bytes: int = 0) -> Any:
+    """With `automaton_bytes`, a pattern that needs backtracking or more room than that is an error."""
     import jsonschema_rs  # Late, so that it overlaps with the engine's start.
 
-    return jsonschema_rs.validator_for(_well_formed(schema), offline=True, validate_formats=False)
+    patterns = jsonschema_rs.RegexOptions(automaton_bytes, automaton_bytes) if automaton_bytes else None
+    return jsonschema_rs.validator_for(
+        _well_formed(schema), offline=True, validate_formats=False, pattern_options=patterns
+    )
 
 
 def first_problem(compiled: Any, arguments: object) -> str:
