@@ -8,7 +8,7 @@ from typing import Literal
 
 import msgspec
 
-from skillgauge.crosscheck.comparison import Agreement, Comparison
+from skillgauge.crosscheck.comparison import Agreement, Comparison, Observation
 from skillgauge_runtime.engines.interface import BACKENDS
 from skillgauge_runtime.files import write_atomically
 from skillgauge_runtime.text import shorten
@@ -48,8 +48,17 @@ def write_report(crosscheck: Crosscheck, directory: Path) -> None:
 
 
 def terminal_lines(crosscheck: Crosscheck) -> Iterator[str]:
+    unjudged: dict[str, str] = {}  # Many arguments may meet one obstacle; the first stands for them all.
     for comparison in crosscheck.comparisons:
-        yield from _explain(comparison)
+        title = f"{comparison.agreement}: {comparison.corpus}: {comparison.name}"
+        if comparison.agreement == Agreement.DIFFERENT:
+            yield title
+            yield from _explain(comparison)
+        else:
+            ends = "; ".join(f"{backend}: {_end(getattr(comparison, backend))}" for backend in BACKENDS)
+            key = f"{comparison.corpus} {comparison.wasmtime.error} {comparison.python.error}"
+            unjudged.setdefault(key, f"{title} ({ends})")
+    yield from unjudged.values()
     width = max(map(len, ["Corpus", *crosscheck.corpora]))
     yield "  ".join(["Corpus".ljust(width), *Agreement])
     for corpus, counts in crosscheck.corpora.items():
@@ -62,15 +71,12 @@ def terminal_lines(crosscheck: Crosscheck) -> Iterator[str]:
     }[crosscheck.agreement] + f" (seed {crosscheck.seed})."
 
 
+def _end(seen: Observation) -> str:
+    return ", ".join(filter(None, [seen.error, shorten(seen.message, 100)])) or "a result"
+
+
 def _explain(comparison: Comparison) -> Iterator[str]:
-    title = f"{comparison.agreement}: {comparison.corpus}: {comparison.name}"
-    if comparison.agreement == Agreement.INCONCLUSIVE:
-        ends = (f"{backend}: {getattr(comparison, backend).error or 'a result'}" for backend in BACKENDS)
-        yield f"{title} ({', '.join(ends)})"
-    elif comparison.agreement == Agreement.DIFFERENT:
-        yield title
-        for field in comparison.differences:
-            for backend in BACKENDS:
-                seen = getattr(getattr(comparison, backend), field)
-                yield f"  {field} on {backend}: {shorten(str(seen), 300)}"
-        yield textwrap.indent(shorten(comparison.reproducer, 3000), "    ")
+    for field in comparison.differences:
+        for backend in BACKENDS:
+            yield f"  {field} on {backend}: {shorten(str(getattr(getattr(comparison, backend), field)), 300)}"
+    yield textwrap.indent(shorten(comparison.reproducer, 3000), "    ")

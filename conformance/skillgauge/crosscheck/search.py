@@ -53,4 +53,6 @@ def search(
     )
     with contextlib.suppress(NoSuchExample, _Enough):
         find(subjects, differs, settings=options, random=Random(seed))
-    return agreed + sorted(reversed(different), key=lambda comparison: len(comparison.reproducer))[:1]
+    if different:  # Among those of one length, the last is the most shrunk.
+        agreed.append(min(reversed(different), key=lambda comparison: len(comparison.reproducer)))
+    return agreed
