@@ -54,6 +54,11 @@ def test_an_entry_for_no_case_is_stale():
     assert compare(run(), Baseline(failures={"typo": ""})).stale == [("one", "typo", "no such case")]
 
 
+def test_a_fault_seen_in_passing_is_stale_only_after_a_full_run():
+    baseline = Baseline(failures={"mcp.elsewhere.jsonrpc-id": ""})
+    assert [exit_code(run({MUST: state}), baseline) for state in (PASSED, DESELECTED, ERRORED)] == [1, 0, 2]
+
+
 def test_an_entry_excuses_only_its_own_target():
     baseline = Baseline(targets={"one": {FIRST: ""}, "not in this run": {SECOND: ""}})
     assert exit_code(run_two({MUST: FAILED}), baseline) == 0

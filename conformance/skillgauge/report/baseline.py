@@ -6,7 +6,7 @@ from typing import Literal, NamedTuple
 
 import msgspec
 
-from skillgauge.report.model import CaseResult, Outcome, Report
+from skillgauge.report.model import INCIDENTAL, CaseResult, Outcome, Report
 from skillgauge.suite.toml import convert, read_toml
 from skillgauge_runtime.errors import InputError
 from skillgauge_runtime.files import write_atomically
@@ -46,9 +46,13 @@ def compare(report: Report, baseline: Baseline | None) -> Comparison:
         for case in cases.values():
             if case.is_failure:
                 (comparison.known if case.id in entries else comparison.new).append(case)
+        partial = any(case.deselected or case.outcome is Outcome.ERROR for case in cases.values())
         for id in entries:
             # A case that did not run says nothing about its entry.
-            if id not in cases:
+            if id.startswith(INCIDENTAL):
+                if id not in cases and not partial:
+                    comparison.stale.append(Stale(target.name, id, "it no longer happens"))
+            elif id not in cases:
                 comparison.stale.append(Stale(target.name, id, "no such case"))
             elif cases[id].outcome is Outcome.PASS:
                 comparison.stale.append(Stale(target.name, id, "it passes"))

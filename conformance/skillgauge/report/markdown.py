@@ -18,13 +18,12 @@ DETAIL_LIMIT = 10
 def summary(report: Report, baseline: Baseline | None = None) -> str:
     new, known, stale = compare(report, baseline)
     reasons = {target.name: baseline.entries(target.name) for target in report.targets} if baseline else {}
-    errors = [case for case in report.cases if case.outcome is Outcome.ERROR]
     blocks = [
         f"## skillgauge: {report.verdict}",
         *_verdicts(report),
         *_cases("New failures" if baseline else "Failures", new),
         *(markdown_block(shorten(failure_text(case), 4000)) for case in new[:DETAIL_LIMIT]),
-        *_cases("Errors of the harness", errors),
+        *_reasons("Errors of the harness", report, Outcome.ERROR),
         *table("Stale baseline entries", ("Target", "Case", "Why"), stale),
         *table(
             "Known failures",
@@ -32,11 +31,7 @@ def summary(report: Report, baseline: Baseline | None = None) -> str:
             [(case.target, case.id, reasons[case.target][case.id]) for case in known],
         ),
         *_cases("Warnings", [case for case in report.cases if case.is_warning]),
-        *table(
-            "Untested",
-            ("Why", "Cases"),
-            [(reason, str(len(ids))) for reason, ids in matrix.untested(report).items()],
-        ),
+        *_reasons("Untested", report, Outcome.UNTESTED),
         *table(
             "MUSTs for which no case ran",
             ("Target", "Requirement"),
@@ -72,6 +67,11 @@ def _verdicts(report: Report) -> Iterator[str]:
 def _cases(heading: str, cases: Sequence[CaseResult]) -> Iterator[str]:
     rows = [(c.target, c.id, ", ".join(c.requirements), c.actual or c.reason) for c in cases]
     return table(heading, ("Target", "Case", "Requirement", "Seen"), rows)
+
+
+def _reasons(heading: str, report: Report, outcome: Outcome) -> Iterator[str]:
+    rows = [(reason, matrix.some(ids)) for reason, ids in matrix.by_reason(report, outcome).items()]
+    return table(heading, ("Why", "Cases"), rows)
 
 
 def table(heading: str, columns: Sequence[str], rows: Sequence[Sequence[str]]) -> Iterator[str]:

@@ -48,6 +48,10 @@ def tally(cases: Iterable[CaseResult]) -> str:
     return ", ".join(f"{counts[each]} {each}" for each in Status if counts[each]) or "no cases"
 
 
+def some(ids: Sequence[str], shown: int = 4) -> str:
+    return ", ".join(ids[:shown]) + (f" and {len(ids) - shown} more" if len(ids) > shown else "")
+
+
 def statement(id: str) -> str:
     return catalog()[id].statement if id in catalog() else ""
 
@@ -77,11 +81,11 @@ def sections(report: Report) -> list[Section]:
     return [Section(title, list(group)) for title, group in groupby(rows, _heading)]
 
 
-def untested(report: Report) -> dict[str, list[str]]:
-    """Case ids by the reason why they were not run, without those that the user left out."""
+def by_reason(report: Report, outcome: Outcome) -> dict[str, list[str]]:
+    """Ids of the untested cases, or of those in error, without those that the user left out."""
     groups = defaultdict(list)
     for case in report.cases:
-        if case.outcome is Outcome.UNTESTED and not case.deselected:
+        if case.outcome is outcome and not case.deselected:
             groups[f"{case.target}: {case.reason}" if len(report.targets) > 1 else case.reason].append(
                 case.id
             )

@@ -7,6 +7,8 @@ from msgspec import Meta, Struct
 
 FORMAT_VERSION: Final = 1
 PROFILES: Final = ("mcp", "skills", "memory", "attestations", "sigstore", "wasm", "command")
+# Starts the id of an MCP fault that another profile's case brought out. Such a case exists only if it fails.
+INCIDENTAL: Final = "mcp.elsewhere."
 
 
 class Outcome(StrEnum):

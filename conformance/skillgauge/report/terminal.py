@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from skillgauge.report import escaping, matrix
 from skillgauge.report.baseline import Baseline, compare
 from skillgauge.report.matrix import Status
-from skillgauge.report.model import CaseResult, Report, TargetResult, Verdict
+from skillgauge.report.model import CaseResult, Outcome, Report, TargetResult, Verdict
 from skillgauge.report.verdicts import for_storage
 from skillgauge_runtime.text import shorten
 
@@ -55,9 +55,10 @@ def failure_text(case: CaseResult) -> str:
 def summary_lines(report: Report, baseline: Baseline | None = None, color: bool = False) -> Iterable[str]:
     blocks = (
         _sections(report),
-        _listed("Errors of the harness", _RED, report, [c for c in report.cases if c.outcome == "error"]),
+        _reasons("Errors of the harness", _RED, report, Outcome.ERROR),
         _listed("Warnings (a failed SHOULD)", _YELLOW, report, [c for c in report.cases if c.is_warning]),
-        _untested(report),
+        _reasons("Untested", _PLAIN, report, Outcome.UNTESTED),
+        _left_out(report),
         _against_baseline(report, baseline),
         *(_verdicts(report, target) for target in report.targets),
     )
@@ -120,18 +121,19 @@ def _listed(heading: str, code: str, report: Report, cases: Sequence[CaseResult]
             yield [(f"    {shorten(' '.join(detail.split()), 200)}", _DIM)]
 
 
-def _untested(report: Report) -> Iterator[Line]:
-    groups = matrix.untested(report)
-    left_out = sum(case.deselected for case in report.cases)
-    if groups or left_out:
-        yield [("Untested", _BOLD)]
+def _reasons(heading: str, code: str, report: Report, outcome: Outcome) -> Iterator[Line]:
+    if groups := matrix.by_reason(report, outcome):
+        yield [(heading, _BOLD)]
     for reason, ids in groups.items():
-        yield [(f"  {reason}", _PLAIN)]
-        yield [(f"    {_some(ids)}", _DIM)]
-    if left_out:
+        yield from ([(f"  {line}", code)] for line in reason.split("\n"))
+        yield [(f"    {matrix.some(ids)}", _DIM)]
+
+
+def _left_out(report: Report) -> Iterator[Line]:
+    if count := sum(case.deselected for case in report.cases):
         cause = "left out by " + " ".join(report.selection) if report.selection else "deselected"
         cause = "not run: the run stopped early" if report.interrupted else cause
-        yield [(f"  {left_out} of {len(report.cases)} cases {cause}", _PLAIN)]
+        yield [(f"{count} of {len(report.cases)} cases were {cause}", _PLAIN)]
 
 
 def _against_baseline(report: Report, baseline: Baseline | None) -> Iterator[Line]:
@@ -159,10 +161,6 @@ def _verdicts(report: Report, target: TargetResult) -> Iterator[Line]:
             (matrix.tally(report.cases_of(target.name, profile)) if claimed else "not claimed", _DIM),
         ]
         if result.untested_musts:
-            yield [(f"    No case ran for {_some(result.untested_musts)}", _YELLOW)]
+            yield [(f"    No case ran for {matrix.some(result.untested_musts)}", _YELLOW)]
     if hidden := [id for result in target.verdicts.values() for id in result.unobservable_musts]:
-        yield [(f"  Not observable from outside, and not counted: {_some(hidden, 2)}", _DIM)]
-
-
-def _some(ids: Sequence[str], shown: int = 4) -> str:
-    return ", ".join(ids[:shown]) + (f" and {len(ids) - shown} more" if len(ids) > shown else "")
+        yield [(f"  Not observable from outside, and not counted: {matrix.some(hidden, 2)}", _DIM)]

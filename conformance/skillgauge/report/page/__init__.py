@@ -10,7 +10,7 @@ from markupsafe import Markup
 
 from skillgauge.report import matrix
 from skillgauge.report.baseline import Baseline, compare
-from skillgauge.report.model import PROFILES, CaseResult, Report
+from skillgauge.report.model import PROFILES, CaseResult, Outcome, Report
 from skillgauge.spec.catalog import catalog, readings
 from skillgauge_runtime.text import printable
 
@@ -41,7 +41,7 @@ def page(report: Report, baseline: Baseline | None = None) -> str:
         catalog=catalog(),
         readings=readings(),
         sections=matrix.sections(report),
-        untested=matrix.untested(report),
+        untested=matrix.by_reason(report, Outcome.UNTESTED),
         cases=by_id,
         findings={(case.target, case.id): case for case in findings},
         known={target.name: baseline.entries(target.name) if baseline else {} for target in report.targets},

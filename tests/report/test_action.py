@@ -1,0 +1,179 @@
+"""The steps of action.yml, run as a GitHub runner runs them, and the example workflows."""
+
+import json
+import os
+import re
+import shlex
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+from types import SimpleNamespace
+
+import pytest
+import yaml
+
+from skillgauge.report.badge import GREEN
+from skillgauge.report.writer import write_reports
+from tests.report.samples import run
+
+ROOT = Path(__file__).resolve().parents[2]
+ACTION = yaml.safe_load((ROOT / "action.yml").read_text())
+WORKFLOWS = sorted((ROOT / "examples/workflows").glob("*.yml"))
+EXPRESSION = re.compile(r"\$\{\{ (\S+) \}\}")
+SERVE = shlex.join([sys.executable, "-m", "skillgauge", "serve"])
+TRAP = "$(touch pwned) `touch pwned`; touch pwned"
+
+pytestmark = pytest.mark.skipif(not shutil.which("bash"), reason="the action's steps need bash")
+
+
+@pytest.fixture
+def workspace(tmp_path):
+    shutil.copytree(ROOT / "examples/site", tmp_path / "workspace/public")
+    return tmp_path / "workspace"
+
+
+@pytest.fixture
+def act(workspace, tmp_path):
+    def act(install=False, **inputs):
+        assert inputs.keys() <= ACTION["inputs"].keys()
+        known = {
+            f"inputs.{key}": inputs.get(key, each.get("default", ""))
+            for key, each in ACTION["inputs"].items()
+        }
+        known["steps.python.outputs.python-path"] = known["steps.install.outputs.python"] = sys.executable
+        outputs, summary = tmp_path / "outputs", tmp_path / "summary"
+        summary.write_text("")
+        runner = {"GITHUB_ACTION_PATH": ROOT, "RUNNER_TEMP": tmp_path}
+        runner |= {"GITHUB_OUTPUT": outputs, "GITHUB_STEP_SUMMARY": summary}
+
+        def fill(text):
+            return EXPRESSION.sub(lambda match: known[match[1]], text)
+
+        for step in ACTION["runs"]["steps"]:
+            if "run" not in step or (step["id"] == "install" and not install):
+                continue
+            outputs.write_text("")
+            done = subprocess.run(
+                [step["shell"], "--noprofile", "--norc", "-eo", "pipefail", "-c", fill(step["run"])],
+                env=os.environ | runner | {name: fill(value) for name, value in step["env"].items()},
+                cwd=workspace,
+                capture_output=True,
+                encoding="utf-8",
+                timeout=600,
+            )
+            assert "Traceback" not in done.stdout + done.stderr and outputs.read_text(), done
+            for line in outputs.read_text().splitlines():
+                name, _, value = line.partition("=")
+                known[f"steps.{step['id']}.outputs.{name}"] = value
+        assert not (workspace / "pwned").exists()
+        obeyed = re.sub(r"(?ms)^::stop-commands::(\w+)$.*?^::\1::$", "", done.stdout)
+        return SimpleNamespace(
+            code=done.returncode,
+            log=done.stdout,
+            commands=re.findall(r"(?m)^\s*::.*", obeyed.strip()),
+            summary=summary.read_text("utf-8"),
+            verdict=fill(ACTION["outputs"]["verdict"]["value"]),
+            python=known["steps.install.outputs.python"],
+        )
+
+    return act
+
+
+def color(workspace, name):
+    return json.loads((workspace / f"skillgauge-report/badges/{name}.json").read_text())["color"]
+
+
+def test_no_expression_is_pasted_into_a_script_and_every_input_is_used():
+    steps = ACTION["runs"]["steps"]
+    assert not any("${{" in step.get("run", "") for step in steps)
+    used = {name for name in EXPRESSION.findall(json.dumps(steps)) if name.startswith("inputs.")}
+    assert used == {f"inputs.{name}" for name in ACTION["inputs"]}
+
+
+def test_a_site_is_validated_and_annotated(act, workspace):
+    (workspace / "json.py").write_text("open('pwned', 'w')")
+    good = act(site="public")
+    assert (good.code, good.verdict, color(workspace, "site")) == (0, "valid", GREEN)
+
+    next(workspace.glob("public/skills/*/tool.js")).write_text("// altered\n")
+    bad = act(site="public")
+    assert (bad.code, bad.verdict) == (1, "invalid") and color(workspace, "site") != GREEN
+    assert any(re.match(r"::error file=public/llms.txt,line=\d+,title=ES-", line) for line in bad.commands)
+    assert bad.summary.startswith("## skillgauge: invalid site") and "llms.txt:" in bad.summary
+
+
+def test_a_runtime_is_tested(act, workspace):
+    result = act(stdio=f"{SERVE} {{origin}}", args="--only ES-3.1")
+    assert (result.code, result.verdict, result.commands) == (0, "incomplete", [])
+    assert result.summary == (workspace / "skillgauge-report/summary.md").read_text("utf-8")
+    assert "--only ES-3.1" in result.summary and color(workspace, "skills") != GREEN
+
+
+def test_failures_are_annotated_until_a_baseline_has_them(act):
+    # It serves its own site, whatever origin it is given.
+    wrong = {"stdio": f"env GIVEN={{origin}} {SERVE} public", "args": "--only ES-2.1-loads-skill"}
+    failed = act(**wrong)
+    assert (failed.code, failed.verdict) == (1, "not-conformant")
+    assert (
+        failed.commands[0].startswith("::error title=ES-2.1-loads-skill")
+        and "Expected:" in failed.commands[0]
+    )
+    assert act(**wrong | {"args": f"{wrong['args']} --write-baseline known.toml"}).commands == []
+    known = act(**wrong, baseline="known.toml")
+    assert (known.code, known.verdict, known.commands) == (0, "not-conformant", [])
+
+
+@pytest.mark.parametrize(
+    ("inputs", "cause"),
+    [
+        ({"url": ""}, "give one of the inputs"),
+        ({"site": "public", "stdio": "x"}, "does not go with stdio"),
+        ({"stdio": "x", "args": "'open"}, "cannot split"),
+        ({"stdio": "x", "args": f"{TRAP} '\n::error::forged'"}, "unrecognized arguments"),
+        ({"target": TRAP, "baseline": TRAP, "headers": f"A: {TRAP}"}, TRAP),
+        ({"site": f"-{TRAP}"}, TRAP),
+    ],
+    ids=range(6),
+)
+def test_bad_inputs_are_never_run_and_leave_no_green_badge(act, workspace, inputs, cause):
+    write_reports(run(), workspace / "skillgauge-report")
+    result = act(**inputs)
+    assert (result.code, result.verdict) == (2, "error") and cause in result.log
+    assert not any("forged" in command for command in result.commands)
+    assert color(workspace, "site" if "site" in inputs else "skills") != GREEN
+
+
+def test_a_server_that_does_not_start(act, workspace):
+    script = "import sys; sys.exit('::error::forged ' + sys.argv[1])"
+    result = act(stdio=shlex.join([sys.executable, "-c", script, TRAP]))
+    assert result.code == 2 and f"forged {TRAP}" in result.log and color(workspace, "overall") != GREEN
+    assert 0 < len(result.commands) < 5 and all(" title=" in command for command in result.commands)
+
+
+@pytest.mark.slow
+def test_the_install_step_gives_a_working_skillgauge(act, workspace):
+    result = act(install=True, stdio=f"{SERVE} {{origin}}")
+    assert result.python != sys.executable
+    assert (result.code, result.verdict, color(workspace, "skills")) == (0, "conformant", GREEN)
+    assert (workspace / "skillgauge-report/index.html").exists()
+
+
+@pytest.mark.slow
+def test_actionlint_accepts_the_workflows_and_their_use_of_the_action(tmp_path):
+    if not shutil.which("actionlint"):
+        pytest.skip("needs actionlint on PATH")
+    # As a local action, whose metadata and inputs actionlint checks too.
+    for folder in (".git", ".github/workflows"):
+        (tmp_path / folder).mkdir(parents=True)
+    shutil.copy(ROOT / "action.yml", tmp_path)
+    for path in WORKFLOWS:
+        text = path.read_text().replace("OWNER/skillgauge@main", "./")
+        (tmp_path / ".github/workflows" / path.name).write_text(text)
+
+    def lint():
+        return subprocess.run(["actionlint"], cwd=tmp_path, capture_output=True, text=True)
+
+    assert (done := lint()).returncode == 0, done
+    (tmp_path / ".github/workflows/typo.yml").write_text(text.replace("site: public", "sight: public"))
+    assert '"sight" is not defined' in lint().stdout
