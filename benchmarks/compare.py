@@ -1,7 +1,6 @@
 """Times `skillgauge serve` and a peer over stdio, in turns, and prints the ratios."""
 
 import argparse
-import os
 import shlex
 import statistics
 import tempfile
@@ -54,7 +53,7 @@ HEAVY = {
 def start_ms(command: list[str], cache: str) -> float:
     """From launch to the answer of the first call."""
     start = time.perf_counter()
-    with closing(StdioServer(command, os.environ | {"SKILLGAUGE_CACHE": cache})) as server:
+    with closing(StdioServer(command, {"SKILLGAUGE_CACHE": cache})) as server:
         server.time_call("add")
         return 1000 * (time.perf_counter() - start)
 
@@ -70,7 +69,7 @@ def measure(template: list[str], quick: str, heavy: str, calls: int) -> Iterator
         cold = start_ms(on_quick, cache)
         yield "Start to first answer, warm cache (ms)", start_ms(on_quick, cache)
         yield "The same with an empty cache (ms)", cold
-        env = os.environ | {"SKILLGAUGE_CACHE": cache}
+        env = {"SKILLGAUGE_CACHE": cache}
         with closing(StdioServer(on_quick, env)) as server:
             for tool, row in QUICK_ROWS.items():
                 yield f"{row} (ms)", call_ms(server, tool, calls)

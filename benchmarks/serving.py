@@ -2,6 +2,7 @@
 
 import hashlib
 import json
+import os
 import subprocess
 import sys
 import time
@@ -58,6 +59,8 @@ def adds_up(reply: bytes, id: int, total: int) -> bool:
 
 class StdioServer:
     def __init__(self, command: Sequence[str], env: Mapping[str, str] | None = None) -> None:
+        # An installed package has its bytecode cached.
+        env = {**os.environ, **(env or {}), "PYTHONDONTWRITEBYTECODE": ""}
         self._group = ProcessGroup(command, env=env, stdin=subprocess.PIPE, stderr=subprocess.DEVNULL)
         process: Any = self._group.process
         self._stdin, self._stdout = process.stdin, BufferedReader(process.stdout)

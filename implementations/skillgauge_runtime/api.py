@@ -80,7 +80,7 @@ def load_tool(
     source = _Supplied(LiveOrigin(parse_origin(origin)) if origin else None, replies)
     capabilities = {"fetchOrigin": fetch_origin(source, limits)}
     artifact = _sandbox(backend, limits, fixed).load(code, tuple(capabilities))
-    return Skill(artifact.name, code, artifact, capabilities)
+    return Skill(artifact.name, artifact, capabilities)
 
 
 def _read(path: Path, limit: int) -> bytes:

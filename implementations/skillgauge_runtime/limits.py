@@ -34,7 +34,7 @@ class Limits(NamedTuple):
     snapshot_bytes: int = 32 * MB
     skills: int = 5_000
     site_bytes: int = 256 * MB  # All that is kept in memory for one site.
-    discovery_seconds: float = 60.0  # After this, no further skill of the site is fetched or loaded.
+    discovery_seconds: float = 300.0  # After this, no further skill of the site is fetched or loaded.
 
     # The server
     message_bytes: int = 16 * MB

@@ -123,6 +123,12 @@ def test_broken_index(data, line):
     assert raised.value.line == line
 
 
+def test_an_index_of_too_many_values():
+    assert len(parse_index(b'{"skills": ["' + b"," * 300_000 + b'"]}').records) == 1
+    with pytest.raises(BrokenIndex, match="more than 200,000 values"):
+        parse_index(b'{"skills": [' + b"0," * 300_000 + b"0]}")
+
+
 def test_a_record_is_held_against_its_own_namesake_only():
     files = Files().add("s", scope="a").add("s", artifact("s", "return 2"), scope="b")
     first, second = entries = parse_llms_txt(files["llms.txt"]).entries

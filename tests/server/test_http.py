@@ -1,8 +1,10 @@
 import asyncio
 import os
+import socket
 import threading
 import time
 from concurrent.futures import ThreadPoolExecutor, as_completed
+from urllib.parse import urlsplit
 
 import pytest
 
@@ -66,6 +68,7 @@ def test_the_official_client_lists_and_calls_skills(hosts, url, transport, mode)
     ("headers", "status"),
     [
         ({}, 200),
+        ({"Connection": "Upgrade", "Upgrade": "h2c"}, 200),
         ({"Host": "localhost:1", "Origin": "http://localhost:1"}, 200),
         ({"Origin": "http://127.0.0.1:1"}, 403),
         ({"Origin": "null"}, 403),
@@ -99,6 +102,14 @@ def test_other_statuses(url):
     assert post(url, None, method="GET").getheader("Allow") == "POST"
     assert post(url + "x", request("ping")).status == 404
     assert post(url, call("echo", value="x" * 70_000)).status == 413
+
+
+def test_endless_headers_are_cut_off(url):
+    with socket.create_connection(("127.0.0.1", urlsplit(url).port), timeout=60) as connection:
+        connection.sendall(b"POST /mcp HTTP/1.1\r\n")
+        with pytest.raises(ConnectionError):
+            for _ in range(1000):
+                connection.sendall(b"A: b\r\n" * 10_000)
 
 
 def test_a_session_remembers_its_revision_until_it_is_ended(url):

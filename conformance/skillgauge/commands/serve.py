@@ -148,8 +148,12 @@ def _source(options: argparse.Namespace) -> "Source | None":
     if options.site is None:
         return None
     from skillgauge_runtime.site.address import open_source
+    from skillgauge_runtime.site.folder import UNPUBLISHED
 
-    return open_source(options.site, options.origin)
+    source = open_source(options.site, options.origin)
+    if options.attestations == "enforcing" and source.origin == UNPUBLISHED:
+        raise InputError("--attestations enforcing on a folder needs --origin: attestations name the origin")
+    return source
 
 
 def _catalog(source: "Source | None", policy: "Policy | None", own_tools: "list[Tool]") -> "Catalog":

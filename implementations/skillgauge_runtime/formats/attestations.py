@@ -8,9 +8,10 @@ import msgspec
 
 from skillgauge_runtime.errors import InputError
 from skillgauge_runtime.formats import json_text
+from skillgauge_runtime.formats.index import ATTESTATIONS_JSON
 from skillgauge_runtime.formats.origin import parse_origin
 
-PATH = ".well-known/agent-skills/attestations.json"
+PATH = ATTESTATIONS_JSON  # Defined apart, so that asking for the file does not import this parser.
 SIGSTORE = "sigstore:"
 
 

@@ -7,11 +7,13 @@ from itertools import product
 from typing import Any, NamedTuple
 
 from skillgauge_runtime.errors import InputError
-from skillgauge_runtime.formats.json_text import Span, decode, lossless, members
+from skillgauge_runtime.formats.json_text import Span, check_length, decode, lossless, members
 from skillgauge_runtime.formats.llms_txt import Entry
 from skillgauge_runtime.formats.origin import Origin, OutsideOrigin
 
 INDEX_JSON = ".well-known/agent-skills/index.json"
+ATTESTATIONS_JSON = ".well-known/agent-skills/attestations.json"
+MAX_VALUES = 200_000
 
 
 class BrokenIndex(InputError):
@@ -42,11 +44,12 @@ def parse_index(data: bytes) -> Index:
     if text.startswith("\ufeff"):
         text = f" {text[1:]}"  # Keeps the offsets.
     try:
+        check_length(text, MAX_VALUES)
         top = decode(text)
     except json.JSONDecodeError as error:
         raise BrokenIndex(error.lineno, f"not valid JSON: {error.msg}") from None
     except ValueError as error:
-        raise BrokenIndex(1, f"not valid JSON: {error}") from None
+        raise BrokenIndex(1, f"cannot be read as JSON: {error}") from None
     if not isinstance(top, dict) or not isinstance(top.get("skills"), list):
         raise BrokenIndex(1, "it must be an object with a `skills` array")
     spans, lines = _places(text, text.index("{"), text.count("\n", 0, text.index("{")) + 1)

@@ -48,6 +48,12 @@ def check_depth(text: str, limit: int = MAX_DEPTH) -> None:
             raise ValueError(f"it nests deeper than {limit} levels")
 
 
+def check_length(text: str, limit: int) -> None:
+    """Tiny values take a hundred times their size once they are parsed and located."""
+    if text.count(",") >= limit and _STRING.sub("", text).count(",") >= limit:
+        raise ValueError(f"it has more than {limit:,} values")
+
+
 def decode(text: str, depth: int = MAX_DEPTH) -> Any:
     """Raises `ValueError`; for a fault of syntax that is a `json.JSONDecodeError`, with its place."""
     check_depth(text, depth)

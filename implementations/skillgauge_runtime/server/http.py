@@ -136,7 +136,8 @@ def listen(host: str, port: int) -> socket.socket:
 def serve_http(listener: socket.socket, application: Application) -> None:
     config = uvicorn.Config(
         application,
-        http="httptools",
+        # With httptools, uvicorn bounds no header, and drops the body of a POST that offers an upgrade.
+        http="h11",
         ws="none",
         lifespan="off",
         interface="asgi3",

@@ -5,7 +5,7 @@ from functools import partial
 from typing import TYPE_CHECKING, Any, NamedTuple, TypeVar
 
 from skillgauge_runtime.errors import GuestError, InputError
-from skillgauge_runtime.formats.index import INDEX_JSON, Record, pair, parse_index
+from skillgauge_runtime.formats.index import ATTESTATIONS_JSON, INDEX_JSON, Record, pair, parse_index
 from skillgauge_runtime.formats.llms_txt import LLMS_TXT, Entry, MemoryLine, parse_llms_txt
 from skillgauge_runtime.limits import Limits
 from skillgauge_runtime.sandbox import Artifact, Capability, Sandbox
@@ -22,7 +22,6 @@ if TYPE_CHECKING:
     from skillgauge_runtime.site.lock import Lock
     from skillgauge_runtime.trust.registry import Registry
 
-ATTESTATIONS_JSON = ".well-known/agent-skills/attestations.json"
 _BATCH = 32  # Skills fetched at a time, which bounds the bytes that wait to be loaded.
 _MAX_DIAGNOSTICS = 1000
 
@@ -202,7 +201,7 @@ class _Discovery:
 
     def _fetch_artifact(self, entry: Entry) -> bytes:
         if kept := self._kept(entry):
-            return kept.code
+            return kept.artifact.source
         self.budget.check_time()
         return integrity.read_artifact(self.source, entry, self.limits)
 
@@ -238,6 +237,6 @@ class _Discovery:
             self.budget.check_time()
             artifact = self.policy.sandbox.load(code, tuple(capabilities))
         _check_registration(entry, artifact)
-        skill = Skill(name, code, artifact, capabilities, entry, recipe, self._verdict(entry))
+        skill = Skill(name, artifact, capabilities, entry, recipe, self._verdict(entry))
         self.budget.spend(skill.size())
         self.skills[name], self.hashes[name] = skill, hashes

@@ -16,7 +16,6 @@ if TYPE_CHECKING:
 
 class Skill(NamedTuple):
     name: str  # The public name, with its scope.
-    code: bytes
     artifact: Artifact
     capabilities: Mapping[str, Capability]
     entry: Entry | None = None  # None for a tool.js that was loaded by itself.
@@ -25,8 +24,8 @@ class Skill(NamedTuple):
 
     def size(self) -> int:
         """About how many bytes it holds. The sandbox bounds its images of artifacts by itself."""
-        texts = len(self.artifact.description) + (len(self.recipe.text) if self.recipe else 0)
-        return 8 * KB + 2 * (len(self.code) + texts) + 16 * len(repr(self.artifact.input_schema))
+        texts = self.artifact.size + (len(self.recipe.text) if self.recipe else 0)
+        return 8 * KB + 2 * texts + 16 * len(repr(self.artifact.input_schema))
 
     def run(self, arguments: dict[str, Any]) -> Outcome:
         """The result as JSON text, with the gas used. Raises `GuestError`."""
