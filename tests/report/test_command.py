@@ -40,6 +40,7 @@ def saved(tmp_path):
         ({}, {SHOULD: FAILED}, 1, "Regressions", "pass -> warning"),
         ({MUST: DESELECTED}, {MUST: FAILED}, 1, "Regressions", "untested -> fail"),
         ({}, {MUST: ERRORED}, 1, "Regressions", "profile skills [one]: conformant -> incomplete"),
+        ({}, {MUST: ERRORED, SHOULD: DESELECTED}, 1, "Regressions", "conformant -> incomplete"),
         ({MUST: FAILED}, {}, 0, "Fixes", "fail -> pass"),
         ({MUST: FAILED}, {MUST: DESELECTED}, 0, "Other changes", "fail -> untested"),
         ({}, {MUST: DESELECTED}, 0, "Other changes", "pass -> untested"),

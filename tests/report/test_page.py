@@ -4,6 +4,7 @@ import shutil
 
 import pytest
 
+from skillgauge.report.merge import merge
 from skillgauge.report.page import page
 from skillgauge.spec.catalog import catalog
 from tests.report.samples import FAILED, MEMORY_MUST, MUST, OTHER_MUST, SHOULD, case_id, hostile_run, run_two
@@ -108,9 +109,10 @@ def test_text_is_readable_in_both_schemes(show, scheme):
     assert (measured["page"] > 0.5) == (scheme == "light")
 
 
-@pytest.mark.parametrize("width", [320, 768, 1280])
+@pytest.mark.parametrize("width", [320, 768, 940])
 def test_nothing_scrolls_sideways(show, width):
-    tab = show(run_two({MUST: FAILED | {"actual": "x" * 999}}), viewport={"width": width, "height": 700})
+    wide = run_two({MUST: FAILED | {"actual": "x" * 999}})
+    tab = show(merge([(label, wide) for label in "abc"]), viewport={"width": width, "height": 700})
     assert tab.evaluate("document.documentElement.scrollWidth") <= width
     box = row(tab, f"r-{MUST}").locator(".pill").last.bounding_box()
     assert box["x"] + box["width"] <= width

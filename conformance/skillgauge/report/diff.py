@@ -55,7 +55,8 @@ def _profiles(before: TargetResult, after: TargetResult) -> Iterator[Change]:
     for profile in PROFILES:
         was, now = before.verdicts[profile].verdict, after.verdicts[profile].verdict
         # A profile can be lost with no case failing: by errors, or by a feature that is gone.
-        asked = now is Verdict.INCOMPLETE and "filtered" in after.caveats
+        left_out = "filtered" in after.caveats and not after.verdicts[profile].untested_musts
+        asked = left_out and now is Verdict.INCOMPLETE
         if was is Verdict.CONFORMANT and not asked:
             kind = Kind.REGRESSION
         else:
