@@ -209,3 +209,5 @@ def test_the_python_backend_runs_a_binary_without_wasmtime(tmp_path, monkeypatch
     workers = Workers("python", Limits(), 30)
     assert workers.ask(Runner.run, assemble(ADD), None, [1, 2], 10).results == [3]
     assert kind_of(workers.ask, Runner.exports, ADD) == Kind.UNSUPPORTED
+    with pytest.raises(RuntimeError, match="ImportError"):
+        Workers("wasmtime", Limits(), 30).ask(Runner.exports, ADD)

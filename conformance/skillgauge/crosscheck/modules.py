@@ -36,7 +36,7 @@ def check_module(path: Path, count: int, seed: int) -> Iterator[Comparison]:
 
 
 def check_modules(count: int, seed: int) -> Iterator[Comparison]:
-    """The fixture modules, `count` generated modules, and `count` damaged ones."""
+    """The fixture modules, `count` generated modules, and three times as many damaged ones."""
     runners = {backend: Runner(backend, _LIMITS) for backend in BACKENDS}
 
     def ask(backend: str, method: Callable[..., Any], *args: Any) -> Any:
@@ -56,7 +56,7 @@ def check_modules(count: int, seed: int) -> Iterator[Comparison]:
         yield from _check_file(ask, "fixture modules", path, 5, seed)
     yield from search(valid_modules(), check_valid, count, seed)
     broken = valid_modules(depth=2).flatmap(lambda m: st.tuples(damaged(assemble(m.wat)), st.just(m)))
-    yield from search(broken, check_damaged, count, seed)
+    yield from search(broken, check_damaged, 3 * count, seed)  # Most are refused at once.
 
 
 def _check_file(ask: Ask, corpus: str, path: Path, count: int, seed: int) -> Iterator[Comparison]:

@@ -71,13 +71,14 @@ class Runner:
 
     def command(self, path: Path, args: Sequence[str]) -> output.Finished:
         """Run a WASI command. It is read for each run, as a native program is."""
-        deadline = time.monotonic() + self._limits.command_seconds
         stdout, stderr = (output.Output(self._limits.command_output_bytes) for _ in range(2))
-        host = wasi.Wasi([path.name, *args], stdout, stderr, deadline)
         try:
             compiled = self._compiled(path.read_bytes(), False)
             if Extern("_start", "function") not in compiled.exports:
                 raise GuestError(Kind.LINK, "a WASI command exports the function _start")
+            # From here, or a large program could spend every call's time on being compiled.
+            deadline = time.monotonic() + self._limits.command_seconds
+            host = wasi.Wasi([path.name, *args], stdout, stderr, deadline)
             imports = wasi.link(host, compiled.module.imports)
             with closing(self._instantiate(compiled, imports, deadline)) as host.instance:
                 if compiled.start is not None:

@@ -51,7 +51,7 @@ class Workers:
             raise GuestError(
                 Kind.MEMORY, f"the engine died on this module; it has {cap} beside linear memory"
             )
-        if isinstance(reply, GuestError):
+        if isinstance(reply, Exception):
             raise reply
         value: _T = reply
         return value

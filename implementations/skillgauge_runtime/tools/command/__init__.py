@@ -16,6 +16,7 @@ from skillgauge_runtime.tools.command import formats, native
 from skillgauge_runtime.tools.tool import Tool, ToolResult
 
 _OPTION = re.compile(r"([A-Za-z0-9_-]{1,56})=(.+)", re.DOTALL)  # Clients allow a tool's name 64 characters.
+_COMPILE_SECONDS = 60
 _UNPASSABLE = re.compile("[\0\ud800-\udfff]")
 _PROPERTIES = {
     "args": {
@@ -52,7 +53,7 @@ def _launcher(path: str, backend: str, limits: Limits) -> Callable[[Sequence[str
         raise InputError(f"--command: {path} is a batch file, whose arguments a shell would read")
     if suffix != ".wasm":
         return lambda args: native.run([path, *args], limits)
-    workers = Workers(backend, limits, limits.command_seconds)
+    workers = Workers(backend, limits, _COMPILE_SECONDS + limits.command_seconds)
 
     def run_wasi(args: Sequence[str]) -> Finished:
         try:

@@ -1,0 +1,71 @@
+import json
+from collections import Counter
+
+import pytest
+
+from skillgauge.cli import main
+from skillgauge.crosscheck.modules import check_module, check_modules
+from skillgauge_runtime.engines.python import module
+from skillgauge_runtime.engines.python.instructions import BY_OPCODE
+from skillgauge_runtime.errors import Kind
+from skillgauge_runtime.modules.runner import assemble
+
+I32_ADD, I64_SUB = 0x6A, 0x7D
+
+
+def first_difference(count):
+    return next(found for found in check_modules(count, seed=1) if found.agreement == "different")
+
+
+def test_the_backends_agree_and_most_generated_modules_run_to_their_end():
+    comparisons = list(check_modules(30, seed=1))
+    assert [found for found in comparisons if found.agreement == "different"] == []
+    errors = Counter((found.corpus, found.wasmtime.error) for found in comparisons)
+    assert errors["generated modules", Kind.INVALID_MODULE] == 0
+    assert errors["generated modules", None] >= 15
+    assert errors["damaged modules", Kind.INVALID_MODULE] >= 5
+
+
+def test_a_wrong_instruction_is_found(monkeypatch):
+    monkeypatch.setitem(BY_OPCODE, I32_ADD, BY_OPCODE[I32_ADD]._replace(template="({A}^{B})"))
+    found = first_difference(30)
+    assert found.differences == ("value",)
+    assert json.loads(found.reproducer)["function"] == "add"
+
+
+@pytest.mark.slow
+def test_generated_modules_find_a_wrong_instruction_that_no_fixture_has(monkeypatch):
+    monkeypatch.setitem(BY_OPCODE, I64_SUB, BY_OPCODE[I64_SUB]._replace(template="({A}|{B})"))
+    assert "i64.sub" in first_difference(150).reproducer
+
+
+@pytest.mark.slow
+def test_a_validator_that_checks_nothing_is_found(monkeypatch):
+    monkeypatch.setattr(module, "validate_bodies", lambda sections: None)
+    found = first_difference(20)
+    assert (found.corpus, found.wasmtime.error, found.python.error) == (
+        "damaged modules",
+        Kind.INVALID_MODULE,
+        None,
+    )
+
+
+def test_a_users_module(tmp_path):
+    wat = """(module (func (export "halve") (param f64) (result f64) (f64.div (local.get 0) (f64.const 2)))
+      (func (export "take") (param externref)) (func (export "spin") (loop br 0)))"""
+    (tmp_path / "m.wasm").write_bytes(assemble(wat))
+    found = {(c.name.partition("(")[0], c.agreement) for c in check_module(tmp_path / "m.wasm", 3, 0)}
+    assert found == {("m.wasm", "match"), ("halve", "match"), ("take", "not-comparable"), ("spin", "match")}
+
+
+def test_a_feature_beyond_the_python_backend_is_not_comparable(tmp_path):
+    (tmp_path / "m.wat").write_text('(module (func $f) (func (export "f") (return_call $f)))')
+    [found] = check_module(tmp_path / "m.wat", 3, 0)
+    assert found.agreement == "not-comparable"
+    assert "tail call" in found.python.message
+
+
+def test_wat_that_does_not_assemble_is_bad_input(tmp_path, capsys):
+    (tmp_path / "m.wat").write_text("(module\n  (fun))")
+    assert main(["crosscheck", str(tmp_path / "m.wat")]) == 2
+    assert ":2:4" in capsys.readouterr().err

@@ -1,0 +1,68 @@
+"""Where their READMEs are silent, the wasm and command profiles accept another choice than ours."""
+
+import json
+from contextlib import closing
+
+import pytest
+
+from skillgauge.report.model import Outcome
+from skillgauge.suite.bundled import bundled_target
+from skillgauge.suite.loader import all_cases
+from skillgauge.suite.runner import Runner
+from tests.mutants.patching import patch
+from tests.mutants.registry import serve_command
+
+
+def other_wasm_tools():
+    """Protocol errors, no fuel, null for NaN, text alone, and a verdict in place of an error."""
+    from skillgauge_runtime.errors import GuestError
+    from skillgauge_runtime.tools import wasm
+
+    @patch(wasm, "wasm_tools")
+    def _(make, *args):
+        ours, validate = make(*args)
+
+        def run(arguments):
+            try:
+                result = json.loads(ours.call(arguments).text)
+            except GuestError as error:
+                raise RuntimeError from error
+            results = [None if value in ("NaN", "-Infinity") else value for value in result["results"]]
+            return wasm.ToolResult(json.dumps(result | {"results": results, "fuel_consumed": 0}))
+
+        def check(arguments):
+            try:
+                exports = json.loads(validate.call(arguments).text)["exports"]
+            except GuestError:
+                return wasm.ToolResult("This module is broken.")
+            return wasm.ToolResult("Exports: " + ", ".join(export["name"] for export in exports))
+
+        return [validate._replace(call=check), ours._replace(call=run, input_schema={"type": "object"})]
+
+
+def other_command_tool():
+    """Another name for the list, trimmed output, no empty member, no format, and failure as a tool error."""
+    from skillgauge_runtime.tools import command
+
+    @patch(command, "command_tool")
+    def _(make, *args):
+        ours = make(*args)
+
+        def execute(arguments):
+            result = json.loads(ours.call({"args": arguments["argv"]}).text)
+            result |= {"stdout": result["stdout"].strip(), "format": None}
+            kept = {key: value for key, value in result.items() if value or key == "exitCode"}
+            return command.ToolResult(json.dumps(kept), is_error=result["exitCode"] != 0)
+
+        schema = {"type": "object", "properties": {"cwd": {"type": "string"}, "argv": {"type": "array"}}}
+        return ours._replace(call=execute, input_schema=schema)
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(("profile", "change"), [("wasm", other_wasm_tools), ("command", other_command_tool)])
+def test_every_case_passes(profile, change):
+    cases = [case for case in all_cases() if case.profile == profile]
+    with closing(Runner(bundled_target("wasmtime", "stdio", serve_command(change)), cases)) as runner:
+        results = [runner.run(case).result for case in cases]
+    assert results
+    assert [result for result in results if result.outcome is not Outcome.PASS] == []
