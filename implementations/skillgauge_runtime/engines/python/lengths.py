@@ -13,10 +13,22 @@ from skillgauge_runtime.engines.python.sections import Sections, Signature
 from skillgauge_runtime.engines.python.upstream import opcode
 
 _SMALL = 128
-_MAX_TRACKED = 64  # Constants at one time. It keeps this analysis linear.
+# These bound the work for each branch.
+_MAX_TRACKED = 32
+_MAX_LOOPS = 8
 
-# A local's index or an operand's height (as its complement), to a constant and the place that made it.
-_Known = dict[int, tuple[int, int]]
+
+@dataclass(slots=True, eq=False)
+class _Carried:
+    """A local's constant as seen inside a loop. Only the loop's end shows whether it still holds."""
+
+    before: "_Constant"
+    local: int
+    loop: "_Block"
+
+
+_Constant = tuple[int, int] | _Carried  # A value and the instruction that made it.
+_Known = dict[int, _Constant]  # By a local's index, or by the complement of an operand's height.
 
 
 @dataclass(slots=True)
@@ -24,10 +36,24 @@ class _Block:
     kind: str
     signature: Signature
     height: int
-    entry: _Known | None
+    entry: _Known | None  # For the `else` of an `if`.
     exit: _Known | None = None  # What all branches to it agree on. None is for no branch.
     read: int = 0  # These two are sets of locals, as bits.
     written: int = 0
+    closed: bool = False
+
+
+def _resolved(known: _Known) -> _Known:
+    resolved = {}
+    for place, constant in known.items():
+        while isinstance(constant, _Carried) and (loop := constant.loop).closed:
+            # Cranelift sees through a loop that repeats only for locals that it reads and leaves alone.
+            if loop.exit is not None and not (loop.read & ~loop.written) >> constant.local & 1:
+                break
+            constant = constant.before
+        else:
+            resolved[place] = constant
+    return resolved
 
 
 def small_lengths(sections: Sections, signature: Signature, body: Body) -> dict[int, int]:
@@ -41,13 +67,13 @@ class _Analysis:
     def __init__(self, sections: Sections, signature: Signature, body: Body) -> None:
         self.sections = sections
         self.found: dict[int, int] = {}
-        self.height = 0
+        self.height = self.loops = 0
         self.blocks = [_Block("block", signature, 0, None)]
         zeros = range(len(signature.params), len(body.locals))[: _MAX_TRACKED // 2]
         self.known: _Known | None = dict.fromkeys(zeros, (0, -1))  # None in unreachable code.
         for at, (op, immediates) in enumerate(body.instructions):
             top = (self.known or {}).get(~(self.height - 1))
-            if op.traits & BULK and top:
+            if op.traits & BULK and isinstance(top, tuple):
                 self.found[at] = top[0]
             self.move(len(op.params), len(op.results))
             match op.name, immediates:
@@ -83,7 +109,7 @@ class _Analysis:
         (made,) = self.sections.decoded.glob[own].init.data
         return made.args[0] if made.opcode == opcode.i32_const and 0 <= made.args[0] <= _SMALL else None
 
-    def learn(self, place: int, constant: tuple[int, int] | None) -> None:
+    def learn(self, place: int, constant: _Constant | None) -> None:
         if self.known is not None:
             self.known.pop(place, None)
             if constant and len(self.known) < _MAX_TRACKED:
@@ -95,39 +121,43 @@ class _Analysis:
         self.height += given - taken
 
     def open(self, kind: str, signature: Signature) -> None:
-        height = self.height - len(signature.params)
-        self.blocks.append(_Block(kind, signature, height, None if self.known is None else dict(self.known)))
-        if kind == "loop" and self.known:
-            self.known = {place: value for place, value in self.known.items() if -height <= place < 0}
+        block = _Block(kind, signature, self.height - len(signature.params), None)
+        self.blocks.append(block)
+        self.loops += kind == "loop"
+        if kind == "if" and self.known is not None:
+            block.entry = dict(self.known)
+        elif kind == "loop" and self.known:
+            self.known = {
+                place: constant if place < 0 else _Carried(constant, place, block)
+                for place, constant in self.known.items()
+                if place >= -block.height and self.loops <= _MAX_LOOPS
+            }
 
     def branch(self, block: _Block) -> None:
         if self.known is not None:
             shift = self.height - len(block.signature.results) - block.height
             state = {
-                place if place >= -block.height else place + shift: value
-                for place, value in self.known.items()
+                place if place >= -block.height else place + shift: constant
+                for place, constant in self.known.items()
                 if place >= -block.height or ~place >= block.height + shift
             }
-            block.exit = state if block.exit is None else dict(block.exit.items() & state.items())
+            block.exit = state if block.exit is None else dict(_resolved(block.exit).items() & state.items())
 
     def close(self, name: str) -> None:
         block = self.blocks[-1]
+        if block.kind == "if":
+            self.branch(block)
+            block.kind, self.known = "else", block.entry
+            self.height = block.height + len(block.signature.params)
+        if name == "else":
+            return
         if block.kind != "loop":
             self.branch(block)
-            if block.kind == "if":
-                block.kind, self.known = "else", block.entry
-                self.height = block.height + len(block.signature.params)
-                return None if name == "else" else self.close(name)
             self.known = block.exit
-        elif self.known is not None:
-            # Cranelift sees through a loop that repeats only for the locals that it reads.
-            kept = ~block.written & (-1 if block.exit is None else block.read)
-            for place, value in (block.entry or {}).items():
-                if place >= 0 and kept >> place & 1:
-                    self.learn(place, value)
-        self.blocks.pop()
+        self.loops -= block.kind == "loop"
+        self.blocks.pop().closed = True
+        self.known = self.known and _resolved(self.known)
         self.height = block.height + len(block.signature.results)
         for outer in self.blocks[-1:]:
             outer.read |= block.read
             outer.written |= block.written
-        return None

@@ -135,6 +135,8 @@ class Sections:
         byte = reader.byte()
         if byte == 4:
             raise unsupported("exception handling")
+        if byte in (0x7E, 0x7F):
+            raise unsupported("compact imports")
         return lookup(KINDS, byte, "kind of import or export")
 
     def _type(self, reader: Reader) -> None:
