@@ -21,6 +21,16 @@ class Addresses(NamedTuple):
     lookalike: str = ""  # A canary whose origin starts with the text of `origin`.
 
 
+KNOWN = {
+    *Addresses._fields,
+    *("prefix", "folder", "control", "host", "canary_host", "other_port", "other_scheme"),
+    *("memory_mb", "secret", "command_tool"),  # In a call.
+    *("name", "id", "tool", "recipe", "trace", "meta", "snapshot"),  # In a skill's or a snapshot's own texts.
+    *("tool_sha256", "recipe_sha256", "short_hash", "zero_hash"),
+    *("first", "second", "stranger", "stranger_key", "identity", "issuer"),
+}
+
+
 class Names:
     def __init__(self, case_id: str, addresses: Addresses) -> None:
         self.addresses = addresses

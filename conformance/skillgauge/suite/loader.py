@@ -10,7 +10,7 @@ from typing import Any
 import skillgauge.cases
 from skillgauge.data import FIXTURES
 from skillgauge.publisher import contents
-from skillgauge.publisher.names import PLACEHOLDER, Addresses, Names
+from skillgauge.publisher.names import KNOWN, PLACEHOLDER, Addresses, Names
 from skillgauge.publisher.site import Record, Site
 from skillgauge.spec.catalog import catalog
 from skillgauge.suite.case import Case, Need, Traits, in_both_modes
@@ -85,6 +85,9 @@ def _scripts(path: Path) -> Iterator[tuple[Script, Site | None]]:
         for id in script.requirements:
             if id not in catalog() or catalog()[id].binds != "runtime":
                 raise InputError(f"{where}: `requirements` has {id}, which is no requirement on a runtime")
+        for name in PLACEHOLDER.findall(repr(fields | published)):
+            if name not in KNOWN and not name.startswith("file:"):
+                raise InputError(f"{where}: unknown placeholder {{{{{name}}}}}")
         for call in script.call:
             skills = (site.neighbour or Site() if call.on == "neighbour" else site).skill
             if call.skill and call.skill not in [skill.key for skill in skills]:
