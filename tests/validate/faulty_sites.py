@@ -27,7 +27,7 @@ from tests.validate.sites import (
 )
 
 ENTRY, MEMORY, REVIEW = (LLMS, sites.ENTRY_LINE), (LLMS, sites.MEMORY_LINE), (ATTESTATIONS, 2)
-SHELL = b"\n<!DOCTYPE html><html><div id=app></div></html>"
+SHELL = b"\n<!-- Licence -->\n<!DOCTYPE html><html><div id=app></div></html>"
 ELSEWHERE = "http://localhost:1"  # Never asked: test_sources.py shows that with a listener.
 OTHER = digest(b"other")
 

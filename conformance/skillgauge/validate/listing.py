@@ -5,7 +5,7 @@ import re
 from skillgauge.validate.findings import Location
 from skillgauge.validate.site import Site
 from skillgauge_runtime.errors import InputError
-from skillgauge_runtime.formats.llms_txt import LLMS_TXT, SHA256, Flaw, LlmsTxt, parse_llms_txt
+from skillgauge_runtime.formats.llms_txt import LLMS_TXT, Flaw, LlmsTxt, parse_llms_txt
 from skillgauge_runtime.site.live import LiveOrigin
 from skillgauge_runtime.site.source import FetchError, Missing, TooLarge
 
@@ -52,8 +52,6 @@ def _report_problems(site: Site, listing: LlmsTxt, data: bytes) -> None:
     for line, flaw, message in listing.problems:
         requirement, fix = _FLAWS[flaw]
         keys = metadata.get(line, {})
-        if flaw is Flaw.SHA256 and SHA256.fullmatch(str(keys["sha256"]).lower()):
-            continue  # Only the extensions' hashes have to be in lowercase.
         if flaw is Flaw.TOOL_SHA256 and "tool_sha256" not in keys:
             requirement, message = "ES-2.1-hash-required", "an entry with `tool` needs `tool_sha256`"
             fix = f'add "tool_sha256":"" and {_PIN}'

@@ -11,6 +11,7 @@ from skillgauge.validate.listing import read_listing
 from skillgauge.validate.recipes import check_recipe
 from skillgauge.validate.site import Site
 from skillgauge.validate.snapshots import check_snapshot
+from skillgauge_runtime.engines.stack import on_deep_stack
 from skillgauge_runtime.formats.index import pair
 from skillgauge_runtime.formats.llms_txt import Entry, LlmsTxt
 from skillgauge_runtime.sandbox import Sandbox
@@ -24,7 +25,8 @@ def validate(source: Source, sandbox: Sandbox, registry: Registry, today: date) 
     site = Site(source, sandbox.limits)
     check_github_pages(site)
     listing = read_listing(site)
-    skills = _check_skills(site, listing, sandbox, registry, today) if listing else []
+    # On a deep stack from the start, a folder's artifacts load without a change of thread for each.
+    skills = on_deep_stack(_check_skills, site, listing, sandbox, registry, today) if listing else []
     return Validation(sorted(site.findings), skills, sorted(site.notes))
 
 
