@@ -146,6 +146,6 @@ def test_a_c_program_gives_the_same_output_on_each_backend(backend, program):
 
 @pytest.mark.slow
 def test_a_c_program_is_woken_by_the_timeout(backend, program):
-    result = command_tool(f"report={program}", backend, Limits(command_seconds=3)).call({"args": ["sleep"]})
+    result = command_tool(f"report={program}", backend, Limits(command_seconds=2)).call({"args": ["sleep"]})
     assert result.is_error
     assert [json.loads(result.text)[key] for key in ("stdout", "exitCode")] == ["asleep\n", 124]

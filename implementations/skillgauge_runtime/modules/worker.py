@@ -21,10 +21,11 @@ def _serve() -> None:
     backend, limits = pickle.load(jobs)
     while True:  # The server ends this process.
         seconds, method, args = pickle.load(jobs)
-        # This watchdog needs neither the GIL nor a living server, and can end a compiler in mid-flight.
-        faulthandler.dump_traceback_later(seconds, exit=True)
         try:
-            reply = method(_runner(backend, limits), *args)
+            runner = _runner(backend, limits)  # Starting up is not charged to the module.
+            # This watchdog needs neither the GIL nor a living server, and can end a compiler in mid-flight.
+            faulthandler.dump_traceback_later(seconds, exit=True)
+            reply = method(runner, *args)
         except GuestError as error:
             reply = GuestError(error.kind, error.message)
         except MemoryError:
