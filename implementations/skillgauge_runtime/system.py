@@ -7,7 +7,7 @@ import signal
 import subprocess
 import sys
 import threading
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from pathlib import Path
 from typing import IO
@@ -59,8 +59,8 @@ class ProcessGroup:
             self.process.wait(seconds)
         return self.process.returncode
 
-    def end(self, grace: float = 0) -> None:
-        """Kill the whole group, after `grace` seconds for the leader to obey SIGTERM. Safe to repeat."""
+    def end(self, grace: float = 0, strays: Iterable[int] = ()) -> None:
+        """Kill the group and `strays`, after `grace` seconds for the leader to obey SIGTERM."""
         with self._lock:
             if self._ended:
                 return
@@ -73,6 +73,9 @@ class ProcessGroup:
                         os.killpg(self.process.pid, signal.SIGTERM)
                         self.wait(grace)
                     os.killpg(self.process.pid, signal.SIGKILL)
+                for pid in strays:
+                    with suppress(ProcessLookupError, PermissionError):
+                        os.kill(pid, signal.SIGKILL)
             self.process.wait()
             if self._guard:
                 self._guard.kill()
@@ -80,15 +83,17 @@ class ProcessGroup:
             self._ended = True
             _running.discard(self)
 
+    def family(self) -> set[int]:
+        """The live descendants, even those that left the group. Linux only."""
+        table = {} if self._ended else dict(_processes())
+        family = {self.process.pid}
+        while more := {pid for pid, kin in table.items() if not family.isdisjoint(kin)} - family:
+            family |= more
+        return family & table.keys()
+
     def peak_memory(self) -> int | None:
-        """The sum of each live descendant's peak resident size, in bytes. Linux only."""
-        if self._ended:
-            return None
-        table = dict(_processes())
-        family = {pid for pid, (_, session) in table.items() if session == self.process.pid}
-        while children := {pid for pid, (parent, _) in table.items() if parent in family} - family:
-            family |= children
-        return sum(_status_bytes(str(pid), "VmHWM") for pid in family) or None
+        """The sum of the family's peak resident sizes, in bytes."""
+        return sum(_status_bytes(str(pid), "VmHWM") for pid in self.family()) or None
 
 
 _running: set[ProcessGroup] = set()

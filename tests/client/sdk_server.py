@@ -10,7 +10,6 @@ server = MCPServer("plain", version="1.0")
 @server.tool()
 def add(a: int, b: int) -> int:
     """Add two numbers."""
-    print("a tool was called", file=sys.stderr, flush=True)
     return a + b
 
 

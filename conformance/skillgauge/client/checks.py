@@ -1,6 +1,7 @@
 """The rules that one received message can break on its own."""
 
 import json
+import re
 from contextlib import suppress
 from typing import Any, TypeGuard
 
@@ -11,6 +12,9 @@ from skillgauge.client.revisions import BATCHING, HANDSHAKING, REVISIONS, STATEL
 
 Message = dict[str, Any]
 
+_DEPTH = 300
+_TOKENS = 2_000_000
+_STRUCTURE = re.compile(r'"(?:[^"\\]++|\\.)*+"?|[\[\]{}]')
 _RETIRED_CODES = (-32002, -32042)
 _UNASSIGNED_CODES = range(-32099, -32022)
 
@@ -22,9 +26,10 @@ def decode(record: Record, data: bytes, revision: str, stray: Rule | None) -> li
     constants: list[str] = []
     value = _parsed(text, constants)
     messages = value if isinstance(value, list) else [value]
+    if stray is None:  # An error page may be JSON with an `id` and an `error` of its own.
+        return [message for message in messages if isinstance(message, dict) and "jsonrpc" in message]
     if not messages or not all(map(_is_message, messages)):
-        if stray:
-            record.violation(stray, "this is no JSON-RPC message", text if text.strip() else "an empty line")
+        record.violation(stray, "this is no JSON-RPC message", text if text.strip() else "an empty line")
         # A prompt or a BOM with no newline after it runs into the next reply, which is still of use.
         value = _parsed(text[text.find("{") :], constants) if text.find("{") > 0 else None
         return [value] if _is_message(value) else []
@@ -49,17 +54,20 @@ def check_envelope(record: Record, message: Message, revision: str) -> None:
     if problem := schemas.problem(revision, definition, message):
         record.violation(Rule.ENVELOPE, f"not a valid {definition}", problem.strip())
     elif revision >= STATELESS and definition == "Request":
-        record.violation(Rule.NO_REQUESTS, f"the server sent a request under {revision}", message)
+        record.violation(Rule.NO_REQUESTS, "the server sent a request", message)
     return None
 
 
 def check_result(record: Record, method: str, result: Message, revision: str) -> None:
     if method == "initialize" and result.get("protocolVersion") in REVISIONS:
         revision = min(result["protocolVersion"], HANDSHAKING[-1])
+    elif method == "server/discover" and "supportedVersions" in result:
+        revision = STATELESS
     interim = revision >= STATELESS and result.get("resultType") == "input_required"
-    definition = "Result" if interim else schemas.RESULTS.get(method, "Result")
+    foreign = method == "server/discover" and revision < STATELESS
+    definition = "Result" if interim or foreign else schemas.RESULTS.get(method, "Result")
     if problem := schemas.problem(revision, definition, result):
-        record.violation(Rule.RESULT_SHAPE, f"the result of {method} breaks {revision}", problem.strip())
+        record.violation(Rule.RESULT_SHAPE, f"in the result of {method}", problem.strip())
 
 
 def check_error(record: Record, error: Message, revision: str) -> None:
@@ -69,7 +77,7 @@ def check_error(record: Record, error: Message, revision: str) -> None:
         and isinstance(code, int)
         and (code in _RETIRED_CODES or code in _UNASSIGNED_CODES)
     ):
-        record.violation(Rule.RESERVED_CODES, f"{revision} reserves the error code {code}", error)
+        record.violation(Rule.RESERVED_CODES, f"the error code {code} is reserved", error)
 
 
 def _parsed(text: str, constants: list[str]) -> Any:
@@ -77,14 +85,28 @@ def _parsed(text: str, constants: list[str]) -> Any:
         constants.append(name)
         return float(name)
 
-    if text.lstrip()[:1] not in ("{", "["):
-        return None
-    try:
-        with suppress(ValueError):
+    with suppress(json.JSONDecodeError):
+        try:
             return json.loads(text, parse_constant=constant)
-    except RecursionError:
-        raise ServerFault("the server sent JSON that is nested too deeply to read") from None
+        except json.JSONDecodeError:
+            raise
+        except (RecursionError, ValueError):  # Nesting or a number that is legal, but too much for Python.
+            return json.loads(_shallow(text), parse_constant=constant, parse_int=float)
     return None
+
+
+def _shallow(text: str) -> str:
+    """The same JSON, with `null` for all that lies deeper than `_DEPTH`."""
+    kept, depth, start = [], 0, 0
+    for count, token in enumerate(_STRUCTURE.finditer(text)):
+        if count > _TOKENS:
+            raise ServerFault("the server sent JSON that is too large and too deeply nested to read")
+        if token[0] in "[{" and (depth := depth + 1) == _DEPTH + 1:
+            kept.append(text[start : token.start()] + "null")
+            start = len(text)
+        elif token[0] in "]}" and (depth := depth - 1) == _DEPTH:
+            start = token.end()
+    return "".join(kept) + text[start:]
 
 
 def _is_message(value: object) -> TypeGuard[Message]:

@@ -47,7 +47,11 @@ def _initialize(connection: Connection, revision: str, acceptable: Sequence[str]
     reply = offer(connection, revision)
     quote = connection.record.quote
     if reply.result is None:
-        raise NotOffered(f"the server refused to initialize at {revision}: {quote(reply.error)}")
+        problem = f"the server refused to initialize at {revision}: {quote(reply.error)}"
+        # A status past 400 is about the endpoint, not about the revision.
+        raise (
+            HttpRefusal(reply.status, problem) if reply.status and reply.status > 400 else NotOffered(problem)
+        )
     agreed = reply.result.get("protocolVersion")
     if not isinstance(agreed, str):
         raise ServerFault(f"the server speaks no MCP: it answered initialize with {quote(reply.result)}")
@@ -81,8 +85,8 @@ def _probe(connection: Connection) -> Reply:
     patience = min(_PATIENCE, connection.timeout)
     with suppress(NoAnswer):
         return connection.request(connection.message("server/discover"), patience)
-    # It is slow to start, or it ignores methods that it does not know. Any answer to a ping tells which.
-    connection.request(connection.message("ping"))
+    # It is slow to start, or it ignores methods that it does not know. Any answer to this tells which.
+    connection.request(connection.message("tools/list"))
     return connection.request(connection.message("server/discover"), patience)
 
 

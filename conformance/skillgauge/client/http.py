@@ -34,7 +34,7 @@ class StreamableHttp:
         messages = (
             self._events(response, deadline) if response.media_type == EVENT_STREAM else _body(response)
         )
-        return Delivery(messages, response.status, response.headers, shared=False, close=response.close)
+        return Delivery(messages, response.status, response.media_type, shared=False, close=response.close)
 
     def ask(self, verb: str, deadline: float, last_event: str | None = None) -> Response:
         """A GET or a DELETE within the session. The caller closes the response."""
@@ -63,7 +63,7 @@ class StreamableHttp:
             last_id, retry = events.last_id or last_id, events.retry or retry
             if not last_id:
                 return
-            time.sleep(min(retry, remaining(deadline)))
+            self._web.closed.wait(min(retry, remaining(deadline)))
             response = self.ask("GET", deadline, last_id)
         response.close()
 
@@ -94,11 +94,11 @@ class HttpWithSse:
     def send(self, data: bytes, headers: Headers, deadline: float) -> Delivery:
         response = self._web.request("POST", self.url, {"Content-Type": JSON, **headers}, data, deadline)
         if response.status >= 300:
-            return Delivery(_body(response), response.status, response.headers, False, response.close)
+            return Delivery(_body(response), response.status, response.media_type, False, response.close)
         # Some servers act only once they have written the whole acknowledgement.
         with closing(response):
             list(_body(response))
-        return Delivery(self._inbox.messages(deadline), response.status, response.headers)
+        return Delivery(self._inbox.messages(deadline), response.status, response.media_type)
 
     def close(self) -> None:
         self._inbox.close()

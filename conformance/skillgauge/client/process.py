@@ -108,9 +108,10 @@ class Process:
         return f"the server exited with code {code}"
 
     def close(self) -> None:
+        family = self.group.family()  # Once it exits, nothing shows whose children they were.
         self.close_input()
         self.group.wait(0.01)
-        self.group.end(grace=0.3)
+        self.group.end(0.3, family)
 
     def _feed(self, pipe: IO[bytes]) -> None:
         with suppress(OSError), pipe:  # The reader reports a server that has gone.

@@ -7,6 +7,7 @@ from enum import StrEnum
 from typing import Literal, NamedTuple
 
 from skillgauge.client.redaction import Redactor
+from skillgauge.client.schemas import tamed
 from skillgauge_runtime.text import shorten
 
 _MESSAGES = 500
@@ -66,7 +67,7 @@ class Record:
 
     def quote(self, value: object) -> str:
         """Something that the server sent, fit for a message."""
-        text = value if isinstance(value, str) else json.dumps(value, ensure_ascii=False)
+        text = value if isinstance(value, str) else json.dumps(tamed(value), ensure_ascii=False)
         return shorten(self.redactor.text(text), 300)
 
     def violation(self, rule: Rule, problem: str, evidence: object) -> None:

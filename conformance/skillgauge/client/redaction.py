@@ -11,9 +11,10 @@ from urllib.parse import quote, unquote, unquote_plus
 
 MASK = "[redacted]"
 
+# The plural of token is left out: such a setting is a count.
 _SECRET_NAME = re.compile(
-    r"(token|secret|pass(word|wd|phrase)?|_pwd|key|credential|auth(orization)?|cookie|sig(nature)?|jwt|_pat)s?"
-    r"(?![a-z])",
+    r"(token|secrets?|pass(word|wd|phrase)?|_pwd|keys?|credentials?|auth(orization)?|cookies?|sig(nature)?"
+    r"|jwt|bearer|_pat)(?![a-z])",
     re.IGNORECASE,
 )
 _USER_INFO = re.compile(r"://([^/?#\s]+)@")

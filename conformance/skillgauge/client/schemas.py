@@ -34,6 +34,7 @@ def problem(revision: str, definition: str, value: object) -> str:
 
 
 def tamed(value: Any, depth: int = _DEPTH) -> Any:
+    """A copy with no lone surrogates, and with empty containers at that depth."""
     if isinstance(value, dict):
         return {tamed(key): tamed(item, depth - 1) for key, item in value.items() if depth}
     if isinstance(value, list):

@@ -56,7 +56,7 @@ class Server:
         self._launching = threading.Lock()
         self._processes: list[Process] = []
         self._transports: list[Transport] = []
-        self._old_transport = False
+        self._old_transport: bool | None = None  # Unknown until a session has opened.
         self._listening = not endpoint.command
         self._peak: int | None = None
         self._closed = False
@@ -70,16 +70,18 @@ class Server:
     def open(self, revisions: Sequence[str] = PREFERRED, url: str | None = None) -> Session:
         """A session at one of `revisions`, the earlier the better. Raises NotOffered if there is none."""
         try:
-            return negotiate(lambda: self.connect(url), revisions)
+            session = negotiate(lambda: self.connect(url), revisions)
         except HttpRefusal as refusal:
-            if self._old_transport or refusal.status not in (400, 404, 405):
+            if self._old_transport is not None or refusal.status not in (400, 404, 405):
                 raise
             try:
                 self._event_stream(url or self.endpoint.url).close()
             except (HttpRefusal, NoAnswer):
                 raise refusal from None
-        self._old_transport = True
-        return self.open(revisions, url)
+            self._old_transport = True
+            return self.open(revisions, url)
+        self._old_transport = bool(self._old_transport)
+        return session
 
     def connect(self, url: str | None = None) -> Connection:
         """A connection with no handshake. Over HTTP it uses the transport that `open` has found."""
@@ -90,7 +92,7 @@ class Server:
             self._await_port(url)
             transport = self._event_stream(url) if self._old_transport else StreamableHttp(self._web, url)
         else:
-            transport = Stdio(self._launch())
+            transport = Stdio(self._launch(), self._record)
         with self._lock:
             self._transports.append(transport)
         if self._closed:
@@ -106,7 +108,7 @@ class Server:
         return self._record.violations
 
     def stderr(self) -> str:
-        return self.redactor.text(self._log.text(16 * _TAIL))[-_TAIL:]
+        return self.redactor.text(self._log.text(1 << 20))[-_TAIL:]
 
     def log(self) -> str:
         """All of stderr, up to several megabytes from its start and from its end."""

@@ -57,7 +57,7 @@ class Session:
         return tools
 
     def resources(self) -> list[Message]:
-        return self._listed("resources")
+        return self._listed("resources") if "resources" in self.capabilities else []
 
     def pages(self, feature: str) -> Iterator[Reply]:
         """Each page of a list, up to the last one or an error."""

@@ -19,10 +19,14 @@ class Delivery(NamedTuple):
 
     messages: Generator[bytes, None, None]
     status: int | None = None
-    headers: Mapping[str, str] = {}
+    media_type: str = ""
     # Whether `messages` is the connection's one endless stream, or the body of this response alone.
     shared: bool = True
     close: Callable[[], None] = lambda: None
+
+    @property
+    def refused(self) -> bool:
+        return (self.status or 0) >= 300
 
 
 class Transport(Protocol):

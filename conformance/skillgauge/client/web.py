@@ -5,6 +5,7 @@ import io
 import socket
 import ssl
 import threading
+import time
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager, suppress
 from functools import cache
@@ -19,6 +20,7 @@ from skillgauge.client.transport import Headers, remaining
 from skillgauge_runtime.version import VERSION
 
 _REDIRECTS = 3
+_ROUTINE_HEADERS = ("Accept", "Content-Type")
 _tls = cache(ssl.create_default_context)
 
 
@@ -60,7 +62,7 @@ class Response:
         self._response.begin()
         self.status = self._response.status
         self.headers = {name.lower(): value for name, value in self._response.getheaders()}
-        self.media_type = media_type(self.headers)
+        self.media_type = self.headers.get("content-type", "").partition(";")[0].strip().lower()
         self.close = reader.hang_up
 
     def keep_open(self) -> None:
@@ -81,11 +83,11 @@ class Web:
         self._lock = threading.Lock()
         self._readers: list[_Reader] = []
         self._reached = False
-        self._closed = False
+        self.closed = threading.Event()
 
     def request(self, verb: str, url: str, headers: Headers, body: bytes | None, deadline: float) -> Response:
         for _ in range(_REDIRECTS + 1):
-            response = self._request(verb, url, headers, body, deadline)
+            response = self._paced(verb, url, headers, body, deadline)
             if response.status not in (307, 308) or "location" not in response.headers:
                 return response
             response.close()
@@ -97,9 +99,20 @@ class Web:
 
     def close(self) -> None:
         with self._lock:
-            self._closed = True
+            self.closed.set()
             for reader in self._readers:
                 reader.hang_up()
+
+    def _paced(self, verb: str, url: str, headers: Headers, body: bytes | None, deadline: float) -> Response:
+        """A server may limit the rate of requests. That is no fault, so wait as it asks while time lasts."""
+        while (response := self._request(verb, url, headers, body, deadline)).status == 429:
+            asked = response.headers.get("retry-after", "")
+            pause = max(0.1, float(asked)) if asked.isdecimal() else 1
+            if time.monotonic() + pause >= deadline:
+                break
+            response.close()
+            self.closed.wait(pause)
+        return response
 
     def _request(
         self, verb: str, url: str, headers: Headers, body: bytes | None, deadline: float
@@ -114,8 +127,8 @@ class Web:
         if user_info:
             fields["authorization"] = f"Basic {basic_credentials(user_info)}"
         fields |= {name.lower(): value for given in (self._headers, headers) for name, value in given.items()}
-        shown = "".join(f"\n{name}: {value}" for name, value in headers.items() if value is not None)
-        self._record.note("sent", f"{verb} {target}{shown}")
+        shown = "".join(f" [{k}: {v}]" for k, v in headers.items() if v and k not in _ROUTINE_HEADERS)
+        self._record.note("sent", f"{verb} {target}{shown} {(body or b'').decode(errors='replace')}".rstrip())
         reader = self._connect(url, deadline)
         try:
             with _faults():
@@ -128,7 +141,8 @@ class Web:
         except BaseException:
             reader.hang_up()
             raise
-        self._record.note("received", f"HTTP {response.status} {response.media_type}".rstrip())
+        if verb != "POST" or response.status not in (200, 202):
+            self._record.note("received", f"HTTP {response.status} {response.media_type}".rstrip())
         return response
 
     def _connect(self, url: str, deadline: float) -> _Reader:
@@ -147,13 +161,9 @@ class Web:
         with self._lock:
             self._reached = True
             self._readers = [other for other in self._readers if other.sock.fileno() >= 0] + [reader]
-            if self._closed:
+            if self.closed.is_set():
                 reader.hang_up()
         return reader
-
-
-def media_type(headers: Mapping[str, str]) -> str:
-    return headers.get("content-type", "").partition(";")[0].strip().lower()
 
 
 def same_origin(url: str, reference: str) -> str:

@@ -5,7 +5,7 @@ from contextlib import closing
 
 from skillgauge.cases.mcp.rule import described, expect_error, rule, unbroken, unbroken_on_tour
 from skillgauge.cases.mcp.visit import NO_SUCH_RESOURCE, NO_SUCH_REVISION, Visit, as_revision, visits
-from skillgauge.client.connection import HEADER_MISMATCH, METHOD_NOT_FOUND
+from skillgauge.client.connection import HEADER_MISMATCH, METHOD_NOT_FOUND, UNSUPPORTED_VERSION
 from skillgauge.client.errors import NoAnswer
 from skillgauge.client.http import EVENT_STREAM, SESSION_HEADER, VERSION_HEADER, StreamableHttp
 from skillgauge.client.record import Rule
@@ -71,7 +71,6 @@ def mirrored_headers(visit: Visit) -> None:
     trials: list[tuple[str, dict[str, object], Headers]] = [
         ("another Mcp-Method", visit.harmless(), {"Mcp-Method": "tools/list"}),
         ("no Mcp-Method", visit.harmless(), {"Mcp-Method": None}),
-        ("another revision in the body", as_revision(visit.harmless(), NO_SUCH_REVISION), {}),
     ]
     if "resources" in visit.session.capabilities:
         for what, name in ("another Mcp-Name", f"{NO_SUCH_RESOURCE}-either"), ("no Mcp-Name", None):
@@ -80,6 +79,10 @@ def mirrored_headers(visit: Visit) -> None:
             )
     for what, message, headers in trials:
         expect_error(visit, connection.request(message, headers=headers), what, HEADER_MISMATCH, 400)
+    # The body's revision is unsupported too, and either error may come first.
+    reply = connection.request(as_revision(visit.harmless(), NO_SUCH_REVISION))
+    if (reply.error or {}).get("code") != UNSUPPORTED_VERSION:
+        expect_error(visit, reply, "another revision in the body", HEADER_MISMATCH, 400)
 
 
 @rule("MCP-http-unknown-method")

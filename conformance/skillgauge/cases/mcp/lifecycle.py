@@ -40,8 +40,8 @@ def version_offer(bench: Bench) -> None:
 @rule("MCP-lifecycle-ping")
 def ping(visit: Visit) -> None:
     """`ping` gets an empty result."""
-    reply = visit.session.request("ping")
-    if reply.result is None or reply.result.keys() - {"_meta"}:
+    reply = visit.ping
+    if reply is None or reply.result is None or reply.result.keys() - {"_meta"}:
         raise Mismatch("the result {}", described(reply))
 
 

@@ -3,14 +3,12 @@
 from functools import partial
 
 from skillgauge.cases.mcp.rule import described, expect_error, rule, unbroken
-from skillgauge.cases.mcp.visit import Listing, Visit
+from skillgauge.cases.mcp.visit import FEATURES, Listing, Visit
 from skillgauge.client.connection import INVALID_PARAMS
 from skillgauge.client.errors import EndlessList
 from skillgauge.client.record import Rule
 from skillgauge.suite.answer import show
 from skillgauge.suite.case import Mismatch, NotApplicable
-
-_FEATURES = ("tools", "resources")
 
 
 def _declared(feature: str, visit: Visit) -> None:
@@ -32,7 +30,7 @@ def _listed(feature: str, visit: Visit) -> None:
 
 CASES = [
     rule(f"MCP-{feature}-{name}", title=title.format(feature))(partial(check, feature))
-    for feature in _FEATURES
+    for feature in FEATURES
     for name, check, title in (
         ("declared", _declared, "A server that lists {} declares them"),
         ("listed", _listed, "A server that declares {} lists them"),
@@ -50,7 +48,9 @@ def ends(visit: Visit) -> None:
 @rule("MCP-pagination-invalid-cursor")
 def invalid_cursor(visit: Visit) -> None:
     """A cursor that was never issued gets the error -32602."""
-    for feature in _paged(visit):
+    if not (sound := [feature for feature, listing in _paged(visit).items() if not listing.fault]):
+        raise NotApplicable("no list comes to an end, which another case reports")
+    for feature in sound:
         reply = visit.session.request(f"{feature}/list", {"cursor": "never issued by this server!"})
         expect_error(visit, reply, f"an invalid cursor in {feature}/list", INVALID_PARAMS)
 
@@ -65,7 +65,7 @@ def cache_scope(visit: Visit) -> None:
 
 
 def _paged(visit: Visit) -> dict[str, Listing]:
-    listings: dict[str, Listing] = {feature: getattr(visit, feature) for feature in _FEATURES}
+    listings: dict[str, Listing] = {feature: getattr(visit, feature) for feature in FEATURES}
     if paged := {
         key: each
         for key, each in listings.items()

@@ -36,7 +36,6 @@ def envelope(visit: Visit) -> None:
 def same_id(visit: Visit) -> None:
     """A response repeats its request's id, be it 0, negative, large or a string of digits."""
     expected = "the request's id, with the same value and type"
-    unbroken_on_tour(visit, Rule.SAME_ID, expected)
     for id in 0, -7, 2**53 - 1, "700007", "skillgauge é":
         try:
             reply = visit.connection.request(visit.harmless(id))
@@ -44,6 +43,7 @@ def same_id(visit: Visit) -> None:
             unbroken(visit, Rule.SAME_ID, expected)  # A wrong id explains a missing answer.
         if reply.error and not visit.follow_up().error:
             raise Mismatch(f"an answer to the request with the id {show(id)}", described(reply))
+    unbroken_on_tour(visit, Rule.SAME_ID, expected)
 
 
 @rule(Rule.ONE_REPLY)
@@ -72,7 +72,7 @@ def result_shape(visit: Visit) -> None:
 @rule("MCP-messages-unknown-method")
 def unknown_method(visit: Visit) -> None:
     """An unknown method gets an error."""
-    if visit.unknown_method.error is None:
+    if not (visit.unknown_method and visit.unknown_method.error):
         raise Mismatch("an error", described(visit.unknown_method))
 
 
@@ -80,12 +80,12 @@ def unknown_method(visit: Visit) -> None:
 def unknown_method_code(visit: Visit) -> None:
     """The error for an unknown method is -32601."""
     with suppress(HttpRefusal):
-        if visit.unknown_method.error:
+        if visit.unknown_method and visit.unknown_method.error:
             return expect_error(visit, visit.unknown_method, "an unknown method", METHOD_NOT_FOUND)
     raise NotApplicable("the server gives no error for an unknown method, which another case reports")
 
 
-@rule("MCP-messages-malformed", once=True, alone=True)
+@rule("MCP-messages-malformed", once=True)
 def malformed(visit: Visit) -> None:
     """Malformed input is refused or ignored, and the server goes on."""
     for data in _MALFORMED:
@@ -165,7 +165,7 @@ def _expect_batch(visit: Visit) -> None:
     replies = _provoked(visit, [visit.harmless(), visit.harmless()], 2)
     if sum(reply.error is None for reply in replies) < 2:
         raise Mismatch(
-            "two results for a batch of two pings", ", ".join(map(described, replies)) or "no response"
+            "two results for a batch of two requests", ", ".join(map(described, replies)) or "no response"
         )
 
 

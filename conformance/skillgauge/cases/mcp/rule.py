@@ -67,14 +67,16 @@ def unbroken_on_tour(visit: Visit, requirement: str, expected: str) -> None:
         unbroken(visit, requirement, expected)
 
 
-def expect_error(visit: Visit, reply: Reply, what: str, code: int, status: int | None = None) -> None:
+def expect_error(visit: Visit, reply: Reply | None, what: str, code: int, status: int | None = None) -> None:
     """The status counts only under Streamable HTTP."""
     status = status if visit.over_http else None
-    if not reply.error or reply.error.get("code") != code or status not in (None, reply.status):
+    if not (reply and reply.error) or reply.error.get("code") != code or status not in (None, reply.status):
         expected = f"the error {code}" + (f" with HTTP {status}" if status else "")
         raise Mismatch(f"{expected} for {what}", described(reply))
 
 
-def described(reply: Reply) -> str:
+def described(reply: Reply | None) -> str:
+    if reply is None:
+        return "no response, though a later request got one"
     text = f"the result {show(reply.result)}" if reply.error is None else f"the error {show(reply.error)}"
     return f"HTTP {reply.status} and {text}" if reply.status not in (None, 202) else text

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from skillgauge.client.checks import Message
 from skillgauge.client.connection import UNSUPPORTED_VERSION, Reply
-from skillgauge.client.errors import NotOffered, ServerFault
+from skillgauge.client.errors import NoAnswer, NotOffered, ServerFault
 from skillgauge.client.handshake import discover
 from skillgauge.client.http import VERSION_HEADER
 from skillgauge.client.revisions import PREFERRED, REVISIONS, STATELESS, VERSION_KEY
@@ -18,10 +18,12 @@ from skillgauge.suite.answer import Answer
 from skillgauge.suite.bench import Bench
 from skillgauge.suite.case import NotApplicable
 
+FEATURES = ("tools", "resources")
 NO_SUCH_REVISION = "1999-01-01"
 NO_SUCH_METHOD = "skillgauge/no_such_method"
 NO_SUCH_RESOURCE = "skillgauge://no-such-resource"
 _READS = 3
+_BRIEF_SECONDS = 1.5
 
 
 class Listing(NamedTuple):
@@ -53,8 +55,12 @@ class Visit:
         return self._listing("resources")
 
     @cached_property
-    def templates(self) -> Reply:
-        return self.session.request("resources/templates/list")
+    def ping(self) -> Reply | None:
+        return self.ask_briefly("ping")
+
+    @cached_property
+    def templates(self) -> Reply | None:
+        return self.ask_briefly("resources/templates/list")
 
     @cached_property
     def reads(self) -> list[Reply]:
@@ -65,8 +71,8 @@ class Visit:
         return [self.read(entry["uri"]) for entry in listed[:_READS]]
 
     @cached_property
-    def unknown_method(self) -> Reply:
-        return self.session.request(NO_SUCH_METHOD)
+    def unknown_method(self) -> Reply | None:
+        return self.ask_briefly(NO_SUCH_METHOD)
 
     @cached_property
     def success(self) -> Answer:
@@ -87,9 +93,22 @@ class Visit:
     def read(self, uri: str) -> Reply:
         return self.session.request("resources/read", {"uri": uri})
 
+    def ask_briefly(self, method: str) -> Reply | None:
+        """For a request that takes no work. None if the server passes it over, and answers a later one."""
+        if self.over_http or self._listing_method is None:
+            return self.session.request(method)
+        with suppress(NoAnswer):
+            return self.session.request(method, timeout=_BRIEF_SECONDS)
+        self.connection.unclaimed.clear()
+        self.session.request(self._listing_method)
+        return next(iter(self.connection.unclaimed), None)
+
     def harmless(self, id: int | str | None = None) -> Message:
-        """A request that every server answers and that changes nothing."""
-        return self.connection.message("server/discover" if self.stateless else "ping", id=id)
+        """A request that this server answers and that changes nothing."""
+        if self.stateless:
+            return self.connection.message("server/discover", id=id)
+        pings = self.ping is not None and self.ping.error is None
+        return self.connection.message("ping" if pings else self._listing_method or "ping", id=id)
 
     def follow_up(self) -> Reply:
         """Whatever the server had to say to earlier messages comes ahead of this reply."""
@@ -119,10 +138,18 @@ class Visit:
                 step()
             yield
 
+    @property
+    def _listing_method(self) -> str | None:
+        return next((f"{name}/list" for name in FEATURES if name in self.session.capabilities), None)
+
     def _listing(self, feature: str) -> Listing:
         pages: list[Reply] = []
         fault = None
         try:
+            if feature not in self.session.capabilities:
+                reply = self.ask_briefly(f"{feature}/list")
+                if reply is None or reply.result is None:
+                    return Listing([], [], None)
             for page in self.session.pages(feature):
                 pages.append(page)
         except ServerFault as error:
