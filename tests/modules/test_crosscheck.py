@@ -33,8 +33,7 @@ def test_a_wrong_instruction_is_found(monkeypatch):
     assert json.loads(found.reproducer)["function"] == "add"
 
 
-@pytest.mark.slow
-def test_generated_modules_find_a_wrong_instruction_that_no_fixture_has(monkeypatch):
+def test_a_wrong_instruction_that_no_fixture_has_is_found(monkeypatch):
     monkeypatch.setitem(BY_OPCODE, I64_SUB, BY_OPCODE[I64_SUB]._replace(template="({A}|{B})"))
     assert "i64.sub" in first_difference(150).reproducer
 

@@ -1,7 +1,8 @@
 """Generates valid Wasm 2.0 modules as WAT, arguments for them, and damage for their binaries."""
 
 import functools
-from collections.abc import Sequence
+import itertools
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple, TypeVar
 
 from hypothesis import strategies as st
@@ -61,10 +62,11 @@ _OPERATORS = _operators()
 _STORES = [f"{kind}.store" for kind in NUMBER_TYPES] + [
     *("i32.store8", "i32.store16", "i64.store8", "i64.store16", "i64.store32")
 ]
+_MEMORY = '(memory 1 3) (data (i32.const 8) "\\01\\80\\ff\\7f\\00\\c0wasm")'
 # The spec leaves a computed NaN's sign and payload open, so they are fixed wherever bits can be seen.
 _PRELUDE = "\n".join(
     [
-        '(memory 1 3) (data (i32.const 8) "\\01\\80\\ff\\7f\\00\\c0wasm")',
+        _MEMORY,
         '(data $bytes "\\de\\ad\\be\\ef")',
         "(table 6 12 funcref) (elem (i32.const 0) $fix_f32 $fix_f64)",
         "(elem $functions func $fix_f64 $fix_f32)",
@@ -83,6 +85,25 @@ _STATE = [
     *(("i64", f"(i64.load (i32.const {address}))") for address in range(0, 40, 8)),
     ("i32", "(memory.size)"),
 ]
+
+
+def single_instructions() -> Iterator[tuple[str, Generated]]:
+    """Each operator alone, on every mix of edge values. Random modules leave some operators out."""
+    floats: list[JsonNumber] = [0.0, -0.0, 2.5, -0.3, 3e9, "-Infinity", "NaN"]
+    edges: dict[str, Sequence[JsonNumber]] = {
+        "i32": [0, -1, 37, 0x12348081, -(2**31)],
+        "i64": [0, -1, 69, 0x1234567880808081, -(2**63)],
+        _ADDRESS: [8, 9, 65535],
+        **dict.fromkeys(_FLOATS, floats),
+    }
+    for result, operators in _OPERATORS.items():
+        for name, *operands in operators:
+            kinds = [operand.removeprefix("bits of ") for operand in operands]
+            params = " ".join(kinds).replace(_ADDRESS, "i32")
+            body = " ".join([*(f"local.get {index}" for index in range(len(kinds))), name])
+            function = f'(func (export "{name}") (param {params}) (result {result}) {body})'
+            for args in itertools.product(*(edges[kind] for kind in kinds)):
+                yield name, Generated(f"(module {_MEMORY} (table 6 funcref) {function})", list(args), 10)
 
 
 @functools.cache

@@ -10,7 +10,13 @@ import msgspec
 from hypothesis import strategies as st
 
 from skillgauge.crosscheck.comparison import Agreement, Comparison, Observation, compare
-from skillgauge.crosscheck.module_strategies import Generated, damaged, numbers, valid_modules
+from skillgauge.crosscheck.module_strategies import (
+    Generated,
+    damaged,
+    numbers,
+    single_instructions,
+    valid_modules,
+)
 from skillgauge.crosscheck.search import search
 from skillgauge.data import FIXTURES
 from skillgauge_runtime.engines.interface import BACKENDS, Extern
@@ -36,7 +42,7 @@ def check_module(path: Path, count: int, seed: int) -> Iterator[Comparison]:
 
 
 def check_modules(count: int, seed: int) -> Iterator[Comparison]:
-    """The fixture modules, `count` generated modules, and three times as many damaged ones."""
+    """The fixtures, each operator, `count` generated modules, and three times as many damaged ones."""
     runners = {backend: Runner(backend, _LIMITS) for backend in BACKENDS}
 
     def ask(backend: str, method: Callable[..., Any], *args: Any) -> Any:
@@ -54,6 +60,8 @@ def check_modules(count: int, seed: int) -> Iterator[Comparison]:
 
     for path in sorted((FIXTURES / "wasm").glob("*.wat")):
         yield from _check_file(ask, "fixture modules", path, 5, seed)
+    for name, (wat, args, fuel) in single_instructions():
+        yield _compare_call(ask, "single instructions", wat, name, args, fuel)
     yield from search(valid_modules(), check_valid, count, seed)
     broken = valid_modules(depth=2).flatmap(lambda m: st.tuples(damaged(assemble(m.wat)), st.just(m)))
     yield from search(broken, check_damaged, 3 * count, seed)  # Most are refused at once.
