@@ -1,6 +1,8 @@
 """The cases of the attestations profile that need logic."""
 
 import json
+import re
+from collections import Counter
 from functools import cache
 from typing import NamedTuple
 
@@ -53,24 +55,23 @@ _RULES: dict[Verdict, str] = {
 }
 
 
-def _pair(*attestations: Attestation) -> Site:
-    """Two skills that differ only in that one has these attestations."""
-    handler = "return {};"
+def _pairs(*attestations: Attestation) -> Site:
+    """Two skills that have these attestations, then two that have none."""
     return Site(
-        skill=(
-            Skill(name="subject", handler=handler, attestation=attestations),
-            Skill(name="without", handler=handler, attestation=()),
+        skill=tuple(
+            Skill(name=f"skill_{number}", handler="return {};", attestation=own)
+            for number, own in enumerate((attestations, attestations, (), ()))
         )
     )
 
 
-@case("modes.verdict-shown", "AT-4-advisory-exposes", site=_pair(Attestation()), mode="advisory")
+@case("modes.verdict-shown", "AT-4-advisory-exposes", site=_pairs(Attestation()), mode="advisory")
 def verdict_shown(bench: Bench) -> None:
     """In advisory mode, an attested skill can be told from an unattested one."""
     _prove_told_apart(bench, "attested")
 
 
-@case("modes.forgery-shown", "AT-4-invalid-surfaced", site=_pair(_FORGED), mode="advisory")
+@case("modes.forgery-shown", "AT-4-invalid-surfaced", site=_pairs(_FORGED), mode="advisory")
 def forgery_shown(bench: Bench) -> None:
     """A forged attestation can be told from none."""
     _prove_told_apart(bench, "invalid")
@@ -79,16 +80,21 @@ def forgery_shown(bench: Bench) -> None:
 def _prove_told_apart(bench: Bench, verdict: str) -> None:
     """By any difference in the listing or in a result, or by a diagnostic: the spec prescribes no form."""
     prove_skills(bench)
-    views = set()
-    for name in map(bench.name, ("without", "subject")):
-        views.add(json.dumps([bench.tools()[name], bench.call(name, {}).result]).replace(name, ""))
-    if len(views) == 2 or (bench.target.launched and is_reported(bench)):
+    first, second, third, fourth = (_words(bench, bench.name(skill.key)) for skill in bench.skills())
+    # Only what a pair has in common counts, since a name, a hash or a timing differs whatever the verdict.
+    differs = (first & second) - (third | fourth) or (third & fourth) - (first | second)
+    if differs or (bench.target.launched and is_reported(bench)):
         return
     if not bench.target.launched or "log-file" in bench.target.features:
         raise Untested("the verdict is not in the tool list, and the harness cannot see this server's log")
     raise Mismatch(
         f"an {verdict} skill looks different from an unattested one", "no listing, result or log differs"
     )
+
+
+def _words(bench: Bench, name: str) -> Counter[str]:
+    seen = json.dumps([bench.tools()[name], bench.call(name, {}).result])
+    return Counter(re.findall(r"\w+|\S", seen))
 
 
 def _has_mode(bench: Bench) -> None:

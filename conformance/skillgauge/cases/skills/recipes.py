@@ -18,6 +18,7 @@ _PINNED = Site(
         Skill(name="altered", meta=_PIN, recipe=Pinned(served=("tamper",))),
     )
 )
+_REFUSED = Site(skill=(Skill(name="altered", served=("tamper",), expect="refused"),))
 
 
 @case("recipes.scoped-name", "ES-2.5-recipe-name", site=_SCOPED)
@@ -33,13 +34,14 @@ def pinned(bench: Bench) -> None:
     """A recipe that differs from its `sha256` is not served, as a resource or by a guide tool."""
     _require_recipes(bench)
     _prove_served(bench, "sound")
-    name = bench.name("altered")
-    texts = [_read(bench, f"skill://{name}")]
-    if "get_skill_guide" in bench.tools():
-        texts.append(json.dumps(bench.call("get_skill_guide", {"name": name}).result))
-    for text in texts:
-        if "The recipe of altered" in text:
-            raise Mismatch(f"the altered recipe of {name} is not served", text)
+    _prove_withheld(bench, "altered")
+
+
+@case("recipes.refused-skill", "ES-3.1-mismatch-excluded", site=_REFUSED)
+def refused_skill(bench: Bench) -> None:
+    """A skill whose artifact differs from its hash does not live on as a recipe."""
+    _require_recipes(bench)
+    _prove_withheld(bench, "altered")
 
 
 def _require_recipes(bench: Bench) -> None:
@@ -53,6 +55,16 @@ def _prove_served(bench: Bench, skill: str) -> None:
     uri = f"skill://{bench.name(skill)}"
     if f"The recipe of {skill}" not in (text := _read(bench, uri)):
         raise Mismatch(f"{uri} gives that skill's SKILL.md", text)
+
+
+def _prove_withheld(bench: Bench, skill: str) -> None:
+    name = bench.name(skill)
+    texts = [_read(bench, f"skill://{name}")]
+    if "get_skill_guide" in bench.tools():
+        texts.append(json.dumps(bench.call("get_skill_guide", {"name": name}).result))
+    for text in texts:
+        if f"The recipe of {skill}" in text:
+            raise Mismatch(f"the recipe of {name} is not served", text)
 
 
 def _read(bench: Bench, uri: str) -> str:
