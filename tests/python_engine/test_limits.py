@@ -1,5 +1,6 @@
 import sys
 import threading
+import tracemalloc
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
@@ -12,7 +13,8 @@ from tests.python_engine.modules import assemble, failure, start, with_body
 COUNTDOWN = """(import "host" "bottom" (func $bottom (result i32)))
   (func $f (export "f") (param i32) (result i32)
     (if (result i32) (local.get 0)
-      (then (i32.add (call $f (i32.sub (local.get 0) (i32.const 1))) (i32.const 1))) (else (call $bottom))))"""
+      (then (i32.add (call $f (i32.sub (local.get 0) (i32.const 1))) (i32.const 1)))
+      (else (call $bottom))))"""
 
 
 def countdown(bottom=lambda: 0):
@@ -94,9 +96,26 @@ def test_deep_nesting_runs(opener):
     assert 10**6 - instance.fuel == 1 + 3_000 * len(opener)
 
 
-def test_a_long_expression_runs():
-    body = "(local.get 0)" + "(i32.const 3) i32.add i32.extend16_s" * 2_000
-    assert start(f'(func (export "f") (param i32) (result i32) {body})').call("f", 1) == (6_001,)
+@pytest.mark.parametrize(
+    ("step", "result"), [("i32.const 3 i32.add ", 1_501), ("f32.reinterpret_i32 i32.reinterpret_f32 ", 1)]
+)
+def test_a_long_expression_runs_under_deep_branches(step, result):
+    skips = "(block (br_if 0 (i32.const 0))) " * 30
+    opening = f"loop block (br_if 0 (i32.const 0)) {skips}" * 12 + "(br_if 0 (i32.const 0))" * 23
+    body = f"{opening} local.get 0 {step * 500} return {f'{skips} end {skips} end ' * 12} unreachable"
+    assert start(f'(func (export "f") (param i32) (result i32) {body})').call("f", 1) == (result,)
+
+
+def test_a_failed_instance_frees_its_memory_at_once():
+    module = compile_module(assemble("(memory 200) (func unreachable) (start 0)"))
+    tracemalloc.start()
+    try:
+        error = failure(module.instantiate, {}, Caps(), seconds=600)
+        held, peak = tracemalloc.get_traced_memory()
+    finally:
+        tracemalloc.stop()
+    assert error.kind == Kind.UNREACHABLE
+    assert held < 200 << 16 <= peak
 
 
 def test_declared_locals_cost_nothing_until_there_are_too_many():

@@ -55,11 +55,17 @@ class Instance:
         }
         self.fuel = fuel
         self.set_deadline(seconds)
-        self._link(imports)
-        self._allocate(caps)
-        self._initialize()
-        if (start := module.sections.decoded.star) >= 0:
-            self.invoke(self._function(start))
+        try:
+            self._link(imports)
+            self._allocate(caps)
+            self._initialize()
+            if (start := module.sections.decoded.star) >= 0:
+                self.invoke(self._function(start))
+        except BaseException:
+            # What it put in another instance's table must still run.
+            if not any(isinstance(given, External) for given in imports.values()):
+                self.close()
+            raise
 
     @property
     def fuel(self) -> int:

@@ -9,7 +9,7 @@ from collections.abc import Callable
 from typing import NamedTuple
 
 _MAX_PENDING = 16
-_MAX_TEXT = 300  # Keeps an expression within the nesting that Python's parser allows.
+_MAX_TEXT = 200  # Keeps an expression within the nesting that Python's parser allows.
 
 
 class Operand(NamedTuple):
