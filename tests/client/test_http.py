@@ -98,6 +98,20 @@ def test_a_redirect_within_the_origin_is_followed():
         assert server.open().revision == "2025-11-25"
 
 
+@pytest.mark.parametrize(
+    ("status", "body", "broken"),
+    [
+        (400, b'{"jsonrpc": "2.0", "error": {"code": -32600, "message": "no"}}', []),
+        (202, b"Accepted", ["MCP-http-notification-accepted"]),
+        (200, b'{"jsonrpc": "2.0", "result": {}}', ["MCP-messages-notification-unanswered"]),
+    ],
+)
+def test_the_answer_to_a_notification_breaks_one_rule_at_most(status, body, broken):
+    with reach(lambda r: r.behave() if "id" in r.message else page(status, body)(r)) as (server, _):
+        server.open()
+        assert [violation.requirement for violation in server.violations] == broken
+
+
 def test_a_rate_limit_is_waited_out():
     limited = iter([True, False, True, False])
     with reach(lambda r: r.start(429, Retry_After="0") if next(limited) else r.behave()) as (server, seen):

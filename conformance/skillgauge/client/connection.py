@@ -127,8 +127,9 @@ class Connection:
             raise ServerFault(problem) from None
         if self.transport.name == "http":
             self._ledger.expect_nothing_more()
-            if not isinstance(sent, bytes) and not delivery.refused:
-                self._check_http(delivery, what, asked=bool(awaited), has_body=bool(replies or other))
+            # A response to a notification has been recorded as that, and is one fault, not two.
+            if isinstance(sent, dict) and not delivery.refused and (awaited or not replies):
+                self._check_http(delivery, what, asked=bool(awaited), has_body=bool(other))
         return Exchange(replies, delivery.status, other)
 
     def close(self) -> None:
@@ -170,7 +171,7 @@ class Connection:
         if "id" not in message:
             kept = message if size < 1 << 16 else {"method": self.record.quote(message["method"])}
             self.notifications.append(kept)
-        elif self.revision < STATELESS and isinstance(message["id"], Id):
+        elif self._held_to < STATELESS and isinstance(message["id"], Id):
             refusal = {"error": {"code": METHOD_NOT_FOUND, "message": "Method not found"}}
             answer = {"result": {}} if message["method"] == "ping" else refusal
             self._send({"jsonrpc": "2.0", "id": message["id"], **answer}, {}, deadline).close()
