@@ -24,7 +24,7 @@ _MUTANTS = []
 
 
 def mutant(requirement, transport="stdio", **settings):
-    """The function breaks exactly this requirement. It imports what it patches inside its body."""
+    """The function breaks exactly this requirement."""
 
     def register(patch):
         _MUTANTS.append(Mutant(requirement, patch, transport, settings))

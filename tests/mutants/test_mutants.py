@@ -1,3 +1,4 @@
+import re
 from contextlib import closing
 
 import msgspec
@@ -5,11 +6,18 @@ import pytest
 
 from skillgauge.report.model import Outcome
 from skillgauge.spec.catalog import catalog
-from skillgauge.suite.bundled import bundled_target
 from skillgauge.suite.loader import all_cases
 from skillgauge.suite.runner import Runner
 from skillgauge.suite.target import Limits
-from tests.mutants.registry import all_mutants, serve_command
+from skillgauge_runtime.limits import Limits as RuntimeLimits
+from skillgauge_runtime.sandbox import Sandbox
+from tests.mutants.registry import all_mutants
+from tests.mutants.target import patched_target
+
+# What a patch raises once the runtime has changed under it.
+MISFIT = re.compile(r"(Assertion|Attribute|Import|Name|Type)Error\(|File \".*\", line ")
+# Each of these slows every launch down, so only the profile that needs it gets it.
+OPTIONS = {"sigstore": "--sigstore-root", "command": "--command"}
 
 
 def test_every_observable_runtime_requirement_has_a_mutant():
@@ -17,20 +25,33 @@ def test_every_observable_runtime_requirement_has_a_mutant():
     assert {mutant.requirement for mutant in all_mutants()} == observable
 
 
+@pytest.fixture(scope="module")
+def compiled_engine():
+    """The first start fills the code cache, which takes longer than a mutant may."""
+    Sandbox("wasmtime", RuntimeLimits()).load(b"registerTool({ name: 'a', inputSchema: {}, handler() {} })")
+
+
 @pytest.mark.slow
+@pytest.mark.usefixtures("compiled_engine")
 @pytest.mark.parametrize("mutant", all_mutants(), ids=lambda mutant: mutant.name)
 def test_a_case_that_cites_the_requirement_fails(mutant):
+    profile = catalog()[mutant.requirement].profile
+    without = [option for owner, option in OPTIONS.items() if owner != profile]
+    settings = {"limits": Limits(seconds=8), "timeout": 8} | mutant.settings
+    target = patched_target(mutant.patch, mutant.transport, without, **settings)
     cases = [case for case in all_cases() if mutant.requirement in case.requirements]
-    target = bundled_target("wasmtime", mutant.transport, serve_command(mutant.patch))
-    target = msgspec.structs.replace(target, **{"limits": Limits(seconds=8), "timeout": 8} | mutant.settings)
+    cases.sort(key=lambda case: (case.waits, not case.shares_launch))
+    if len(cases) <= 2:  # A failure on a shared launch would have to be repeated alone anyway.
+        cases = [msgspec.structs.replace(case, alone=True) for case in cases]
     results = []
     with closing(Runner(target, cases)) as runner:
-        for case in sorted(cases, key=lambda case: (case.waits, not case.shares_launch)):
+        for case in cases:
             result = runner.run(case).result
             if result.outcome is Outcome.FAIL and mutant.requirement in result.requirements:
                 print(f"{result.id}\nExpected: {result.expected}\nActual: {result.actual}\n{result.stderr}")
-                # A patch that no longer fits the runtime would fail every case, and prove nothing.
+                # A server that does not work at all would fail every case, and prove nothing.
                 assert not runner.control_fails, result.actual
+                assert not MISFIT.search(result.stderr)
                 return
             results.append(f"{result.id}: {result.outcome} {result.reason}")
     pytest.fail("it survived:\n" + "\n".join(results), pytrace=False)

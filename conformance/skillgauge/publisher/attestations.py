@@ -44,6 +44,7 @@ def _bundle(attestation: Attestation, fields: reviewers.Fields, fill: Callable[[
             predicate._asdict(),
             version="0.2" if attestation.bundle == "0.2" else "0.3",
             authority=authority.ROGUE if attestation.bundle == "other-authority" else authority.TRUSTED,
+            log=authority.ROGUE if attestation.bundle == "other-log" else authority.TRUSTED,
         )
 
     bundle = mint(fields)

@@ -80,8 +80,12 @@ def mint(
     *,
     version: Literal["0.2", "0.3"] = "0.3",
     authority: str = TRUSTED,
+    log: str = TRUSTED,
 ) -> dict[str, Any]:
-    """A bundle in which `identity` signs an in-toto statement. The same arguments give the same bytes."""
+    """A bundle in which `identity` signs an in-toto statement. The same arguments give the same bytes.
+
+    `authority` issues the certificate and `log` records the signature, so that each can be at fault alone.
+    """
     signed_at = _FOUNDED + timedelta(days=1)  # Verifiers judge a certificate by the log's time, not theirs.
     signer = _Key(authority, "signer")
     certificate = _leaf_certificate(authority, signer, identity, issuer, signed_at)
@@ -101,7 +105,7 @@ def mint(
             {"signature": _b64(signature), "verifier": _b64(certificate.public_bytes(Encoding.PEM))}
         ],
     }
-    material: dict[str, Any] = {"tlogEntries": [_log_entry(authority, logged, signed_at)]}
+    material: dict[str, Any] = {"tlogEntries": [_log_entry(log, logged, signed_at)]}
     if version == "0.2":
         media_type = "application/vnd.dev.sigstore.bundle+json;version=0.2"
         material["x509CertificateChain"] = {"certificates": [_raw(certificate)]}
@@ -130,7 +134,7 @@ def _leaf_certificate(
         .add_extension(x509.UnrecognizedExtension(_ISSUER_OID, issuer.encode()), critical=False)
         .add_extension(x509.UnrecognizedExtension(_ISSUER_V2_OID, asn1.encode_der(issuer)), critical=False)
     )
-    timestamps = _certificate_timestamps(authority, ca, ca.certify(draft).tbs_certificate_bytes, signed_at)
+    timestamps = _certificate_timestamps(ca, ca.certify(draft).tbs_certificate_bytes, signed_at)
     extension = x509.UnrecognizedExtension(_SCT_LIST_OID, asn1.encode_der(timestamps))
     return ca.certify(draft.add_extension(extension, critical=False))
 
@@ -161,9 +165,9 @@ def _draft(
     )
 
 
-def _certificate_timestamps(authority: str, ca: _Key, precertificate: bytes, signed_at: datetime) -> bytes:
+def _certificate_timestamps(ca: _Key, precertificate: bytes, signed_at: datetime) -> bytes:
     """A list of one signed certificate timestamp, as in RFC 6962, section 3.2."""
-    log = _Key(authority, "ct")
+    log = _Key(TRUSTED, "ct")
     milliseconds = int(signed_at.timestamp()) * 1000
     no_extensions = _sized(b"")
     entry = struct.pack("!BBQH", 0, 0, milliseconds, 1) + ca.id + _sized(precertificate, 3) + no_extensions

@@ -33,7 +33,9 @@ class Attestation(Record, frozen=True, kw_only=True):
     # For `sigstore`: what the certificate says, and what is wrong with the bundle.
     identity: str = "{{identity}}"
     issuer: str = "{{issuer}}"
-    bundle: Literal["0.3", "0.2", "other-authority", "other-payload", "other-signature", "no-log"] = "0.3"
+    bundle: Literal[
+        "0.3", "0.2", "other-authority", "other-log", "other-payload", "other-signature", "no-log"
+    ] = "0.3"
     raw: str = ""  # JSON text to publish in place of an entry.
 
     @property

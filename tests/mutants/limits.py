@@ -1,0 +1,129 @@
+"""The runtime, each time with one of its bounds missing or in the wrong place."""
+
+from skillgauge.suite.target import Limits
+from skillgauge_runtime.errors import GuestError
+from skillgauge_runtime.limits import MB
+from skillgauge_runtime.sandbox import Sandbox, machine
+from skillgauge_runtime.sandbox.capabilities import Requests
+from skillgauge_runtime.sandbox.machine import Machine
+from skillgauge_runtime.site import integrity, live
+from tests.mutants.guest import edit_source, run_first
+from tests.mutants.handlers import crash_on
+from tests.mutants.patching import crash, patch, recover, set_limits
+from tests.mutants.registry import mutant
+
+NEVER = 3600
+GAS = 1_000_000
+# Each is well above the bound that the mutant keeps where it is not broken.
+BRIEF = Limits(seconds=2)
+SMALL = Limits(memory_mb=64)
+
+
+def unmetered(is_free):
+    """No budget applies while `is_free(entry point, export)` holds for the innermost call into the engine."""
+    set_limits(gas=GAS, run_seconds=NEVER)
+    now = {}
+    patch(Machine, "step")(
+        lambda step, self, entry, *more: now.update(entry=entry) or step(self, entry, *more)
+    )
+    patch(Machine, "_call")(
+        lambda call, self, export, *args: now.update(export=export) or call(self, export, *args)
+    )
+    patch(Machine, "_charge")(lambda charge, *args: is_free(now.get("entry"), now["export"]) or charge(*args))
+
+
+@mutant("ES-3.3-memory-limit", limits=SMALL)
+def has_no_memory_limit():
+    set_limits(memory_bytes=1024 * MB)
+
+
+@mutant("ES-3.3-memory-limit", limits=SMALL)
+def limits_each_allocation_by_itself():
+    has_no_memory_limit()
+    run_first("""Uint8Array = new Proxy(Uint8Array, { construct(Bytes, [size]) {
+        if (size > 2 ** 25) throw new RangeError("out of memory");
+        return new Bytes(size);
+    } });""")
+
+
+@mutant("ES-3.3-memory-limit")
+def dies_when_memory_runs_out():
+    crash_on("bytes of memory")
+
+
+@mutant("ES-3.3-stack-limit")
+def dies_of_deep_recursion():
+    crash_on("overflowed its stack")
+
+
+@mutant("ES-3.3-execution-limit", limits=BRIEF)
+def has_no_budget_for_calls():
+    unmetered(lambda entry, export: entry == "call")
+
+
+@mutant("ES-3.3-execution-limit", limits=BRIEF)
+def meters_a_handler_up_to_its_first_await():
+    unmetered(lambda entry, export: export == "execute_pending_jobs")
+
+
+@mutant("ES-3.3-execution-limit", limits=BRIEF)
+def does_not_meter_a_handler_that_resumes_after_a_fetch():
+    unmetered(lambda entry, export: entry == "resolve")
+
+
+@mutant("ES-3.3-execution-limit", limits=BRIEF)
+def renews_the_budget_for_each_promise_job():
+    set_limits(gas=GAS, run_seconds=NEVER)
+    machine._GAS_PER_JOB = 0
+    # The engine runs jobs in batches, so the guest itself has to say when one has ended.
+    edit_source(lambda source: source.replace(b"await ", b"await Date.now(), await "))
+    patch(Machine, "_tell_time")(lambda tell, self, *args: setattr(self, "_spent", 0) or tell(self, *args))
+
+
+@mutant("ES-3.3-per-invocation")
+def never_renews_the_budget():
+    set_limits(gas=GAS)
+
+    @patch(Machine, "begin")
+    def _(begin, self, *args):
+        spent = self._spent
+        begin(self, *args)
+        self._spent = spent
+
+
+@mutant("ES-3.3-deterministic-budget")
+def has_a_wall_clock_deadline():
+    set_limits(run_seconds=2)
+    Requests.seconds_waited = property(lambda self: 0, lambda self, seconds: None)
+
+
+@mutant("ES-3.3-load-contained")
+def dies_of_an_artifact_that_does_not_load():
+    recover(Sandbox, "load", GuestError, crash)
+
+
+@mutant("ES-3.3-load-contained", timeout=4)
+def has_no_budget_for_loading():
+    unmetered(lambda entry, export: entry == "load")
+
+
+@mutant("ES-3.3-load-contained", timeout=4)
+def reads_the_definition_with_no_budget():
+    unmetered(lambda entry, export: (entry, export) == ("load", "execute_pending_jobs"))
+
+
+@mutant("ES-3.3-capability-timeout", limits=BRIEF)
+def has_no_fetch_timeout():
+    set_limits(fetch_seconds=NEVER)
+
+
+@mutant("ES-3.3-capability-timeout", limits=BRIEF)
+def times_each_read_and_not_the_fetch():
+    patch(live, "_left")(lambda *_: 1)
+
+
+@mutant("ES-3.5-snapshot-timeout", timeout=4)
+def waits_for_a_snapshot_for_ever():
+    patch(integrity, "read_snapshot")(
+        lambda read, source, line, limits: read(source, line, limits._replace(fetch_seconds=NEVER))
+    )
