@@ -72,7 +72,7 @@ def test_the_official_client_lists_and_calls_skills(hosts, url, transport, mode)
         ({"Host": "localhost:1", "Origin": "http://localhost:1"}, 200),
         ({"Origin": "http://127.0.0.1:1"}, 403),
         ({"Origin": "null"}, 403),
-        ({"Host": "localhost.invalid", "Origin": "http://localhost.invalid"}, 403),
+        ({"Host": "rebound.localhost", "Origin": "http://rebound.localhost"}, 403),
         ({"MCP-Protocol-Version": "1999-01-01"}, 400),
         ({"Mcp-Session-Id": "unknown"}, 404),
     ],

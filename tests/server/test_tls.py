@@ -13,11 +13,16 @@ from skillgauge_runtime.site.source import FetchError
 
 
 @pytest.fixture
-def certificate(tmp_path):
+def address():
+    return "127.0.0.1"
+
+
+@pytest.fixture
+def certificate(tmp_path, address):
     key, name, now = Ed25519PrivateKey.generate(), x509.Name.from_rfc4514_string("CN=test"), datetime.now(UTC)
     signed = (
         x509.CertificateBuilder(name, name, key.public_key(), 1, now - timedelta(1), now + timedelta(1))
-        .add_extension(x509.SubjectAlternativeName([x509.IPAddress(ip_address("127.0.0.1"))]), critical=False)
+        .add_extension(x509.SubjectAlternativeName([x509.IPAddress(ip_address(address))]), critical=False)
         .sign(key, None)
     )
     path = tmp_path / "host.pem"
@@ -56,7 +61,8 @@ def test_an_untrusted_certificate_is_refused(url):
         open_source(url).read("/", 10, 10)
 
 
-def test_a_certificate_for_another_name_is_refused(url, certificate, monkeypatch):
+@pytest.mark.parametrize("address", ["::1"])
+def test_a_certificate_for_another_host_is_refused(url, certificate, monkeypatch):
     monkeypatch.setenv("SSL_CERT_FILE", str(certificate))
     with pytest.raises(FetchError, match="mismatch"):
-        open_source(url.replace("127.0.0.1", "localhost")).read("/", 10, 10)
+        open_source(url).read("/", 10, 10)
