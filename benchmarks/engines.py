@@ -108,6 +108,8 @@ def main() -> None:
     sys.modules["skillgauge_runtime.engines.interpreter"] = Interpreted  # type: ignore[assignment]
     rounds = {"wasmtime": 200, "python": 20, "interpreter": 1}
     sandboxes = {name: Sandbox(name, Limits(gas=10**6, run_seconds=600), fixed=True) for name in rounds}
+    for sandbox in sandboxes.values():
+        on_deep_stack(sandbox.pool.boot)  # Or one would boot in the background while another is timed.
     print(f"\n{'ms a call':10}", *(f"{name:>12}" for name in rounds), "  interpreter / python")
     for title, body in HANDLERS.items():
         timed = [on_deep_stack(time_call, sandboxes[n].load(source_of(body)), rounds[n]) for n in rounds]
