@@ -125,7 +125,12 @@ def calls_an_unknown_method_an_internal_error():
 def dies_of_a_parse_error():
     from skillgauge_runtime.server import messages
 
-    messages.parse = lambda data, limits: json.loads(data)
+    @patch(messages, "parse")
+    def _(parse, data, limits):
+        try:
+            return parse(data, limits)
+        except messages.RpcError:
+            os._exit(1)
 
 
 @mutant("MCP-messages-batches")
@@ -143,7 +148,7 @@ def refuses_every_batch():
 def dies_of_an_unknown_cancellation():
     from skillgauge_runtime.server.stdio import Connection
 
-    Connection._cancel = lambda self, id: self._cancelled.pop(id)
+    Connection._cancel = lambda self, id: id in self._cancelled or os._exit(1)
 
 
 @mutant("MCP-messages-meta-keys")
