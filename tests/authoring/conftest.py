@@ -20,7 +20,10 @@ def site(example, tmp_path):
 @pytest.fixture
 def cli(capsys):
     def run(*words):
-        code = main([str(word) for word in words])
+        try:
+            code = main([str(word) for word in words])
+        except SystemExit as refusal:  # From argparse.
+            code = refusal.code
         return code, "".join(capsys.readouterr())
 
     return run

@@ -150,3 +150,21 @@ def test_the_validator_agrees_on_what_a_relative_url_covers(cli, site):
     edit(site / RECIPE)
     assert cli("validate", site)[0] == 1
     assert [cli(command, site)[0] for command in ("pin", "validate")] == [0, 0]
+
+
+def test_a_right_recipe_hash_in_capitals_is_not_stale(cli, site):
+    digest = sha256((site / RECIPE).read_bytes()).hexdigest()
+    replace(site / INDEX, digest, digest.upper())
+    assert cli("pin", site, "--check") == (0, "No hash is stale.\n")
+
+
+def test_a_web_page_is_not_pinned(cli, site):
+    (site / TOOL).write_bytes(b"<!doctype html><title>Sign in</title>")
+    before = contents(site)
+    code, output = cli("pin", site)
+    assert (code, "HTML page" in output, contents(site)) == (1, True, before)
+
+
+def test_a_path_cannot_command_a_ci_runner(cli, site):
+    replace(site / "llms.txt", TOOL, "##[error]a")
+    assert "/##\\x5berror]a" in cli("pin", site)[1]

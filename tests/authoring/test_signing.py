@@ -138,3 +138,11 @@ def test_the_validator_accepts_what_was_attested(cli, attest, site, tmp_path, ca
     words = ["--origin", "http://localhost", "--reviewers", tmp_path / "reviewers.json", "--format", "json"]
     skills = json.loads(cli("validate", site, *words)[1])["skills"]
     assert [skill["verdict"] for skill in skills] == ["unattested", "unattested", "attested"]
+
+
+def test_a_file_whose_name_differs_in_case_alone_is_not_replaced(attest, site):
+    attest("bob", "--all")
+    twin = (site / PUBLISHED).rename((site / PUBLISHED).with_name("Attestations.json"))
+    before = twin.read_bytes()
+    code, output = attest("ann", "--all")
+    assert (code, "letter case" in output, twin.read_bytes()) == (2, True, before)

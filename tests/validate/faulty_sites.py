@@ -103,7 +103,15 @@ ARTIFACTS = [
     error("ES-2.1-tool-same-origin", ENTRY, "is not on", meta={"tool": "//localhost:1/tool.js"}),
     error("ES-2.1-tool-served", ENTRY, "cannot read", files={TOOL_JS: None}),
     error("ES-2.1-tool-served", ENTRY, "not a valid URL", meta={"tool": "http://["}),
-    error("ES-2.1-tool-served", ENTRY, "status 200 and an HTML page", files={TOOL_JS: SHELL}),
+    error("ES-2.1-tool-served", ENTRY, "HTML page", files={TOOL_JS: SHELL}),
+    error("ES-2.2-input-schema", (TOOL_JS, 4), "admit an object", tool=TOOL.replace(b"object", b"string")),
+    error("ES-2.2-artifact-loads", (TOOL_JS, 1), "UTF-16", tool=TOOL.decode().encode("utf-16")),
+    error(
+        "RFC-2.2-index-json", (INDEX, 1), "no `url`", files={INDEX: b'{"skills":[{"name":"a","digest":1}]}'}
+    ),
+    warning(
+        "ES-2.1-tool-required", ENTRY, "`toolUrl`", meta={"tool": None, "tool_sha256": None, "toolUrl": "a"}
+    ),
     error("ES-2.1-tool-served", ENTRY, "letter case", meta={"tool": "/skills/sum/Tool.js"}),
     error("ES-2.1-tool-served", ENTRY, "letter case", meta={"tool": "/Skills/sum/tool.js"}),
     mismatch(f"stale: the SHA-256 of {TOOL_JS} is {digest(body(''))}", TOOL, body("")),
@@ -245,6 +253,11 @@ ANYWHERE = [*LISTING, *ARTIFACTS, *SNAPSHOTS, *RECIPES, *INDEXES, *REVIEWS]
 IN_A_FOLDER = [
     warning("AT-2.3-pages-serves", (".nojekyll", 1), ".nojekyll", record={}, files={"CNAME": b"localhost"}),
     warning("AT-2.3-pages-serves", (".nojekyll", 1), "Jekyll", record={}, files={"_config.yml": b"theme: a"}),
+    *(
+        warning("AT-2.3-pages-serves", (".nojekyll", 1), "Jekyll", record={}, files={"_config.yml": config})
+        for config in (b"include: [a]\nexclude: [.well-known]", b"# include: [.well-known]")
+    ),
+    error("ES-2.1-tool-served", ENTRY, "under /repo, give its URL", meta={"tool": f"/repo/{TOOL_JS}"}),
     error("RFC-2.2-index-json", (INDEX, 1), "letter case", files={INDEX.replace("index", "Index"): b"{}"}),
 ]
 # The listener sends text/plain for any name that does not end in .md.

@@ -71,11 +71,12 @@ def test_sarif(validate):
 
 @pytest.mark.parametrize("style", ["text", "json", "github", "sarif"])
 def test_a_sites_text_stays_text(validate, style):
-    tool = TOOL.replace(b'"sum"', rb'"\x1b[2J\n::error::forged\ud800"')
+    tool = TOOL.replace(b'"sum"', rb'"\x1b[2J##[error]\n::error::forged\ud800"')
     code, output = validate({"tool": tool, "memory": {"snapshot": "/\ud800\n::error::x"}}, "--format", style)
     assert code == 1
     assert "\x1b" not in output
     assert "\n::error::" not in output
+    assert all(line.startswith("::error ") for line in output.splitlines() if "##[" in line)
 
 
 @pytest.mark.parametrize(

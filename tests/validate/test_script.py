@@ -50,6 +50,26 @@ let ok = typeof URL === "function"; ok = true; if (ok) URL
 function f() { if (Math) { if (typeof URL === "undefined") return } URL }
 new globalThis.URL()
 globalThis["URL"].parse()
+const { URL } = globalThis; new URL()
+const { URL: U } = globalThis; U.parse()
+const g = globalThis; new g.URL()
+const U = globalThis.URL; new U()
+const U = URL; new U()
+(0, globalThis.URL)()
+new this.URL()
+"use strict"; URL = 1
+function f() { 'use strict'; for (URL of []); }
+class A { f() { URL = 1 } }
+URL ??= 1
+let on = false; on ||= Math.random(); if (on) URL
+var on = false; function f() { if (on) URL } var on = true
+const t = typeof URL; function f(t) { if (t !== "undefined") URL }
+const has = async () => typeof URL !== "undefined"; if (has()) URL
+const a = b, b = a; if (a) URL
+if (typeof URL > "u") URL
+if (globalThis.URL === null) {} else URL
+if (typeof Map === "function") URL
+for (;;) { if (typeof URL === "undefined") break } URL
 """
 NEEDS_NOTHING = r"""
 // URL
@@ -91,6 +111,27 @@ host.fetchOrigin("/"); host.memorySearch?.("a")
 if (typeof host.memorySearch !== "function") throw 1; host.memorySearch("a")
 if (!host.memorySearch) throw 1; host.memorySearch("a")
 function f(host) { host.toLowerCase() }
+if (typeof URL < "u") URL; if (typeof URL > "u") {} else URL
+if (typeof URL !== `undefined`) URL
+if (globalThis.URL !== void 0) URL; if (globalThis.URL != null) URL
+const t = typeof URL; if (t !== "undefined") URL
+const isNode = () => typeof process !== "undefined"; if (isNode()) process.exit()
+function isNode() { return typeof process === "object" } if (isNode()) process.exit()
+for (;;) { if (typeof console === "undefined") continue; console.log() }
+function f() { if (typeof URL === "function") {} else { return } URL }
+if (globalThis.process?.versions?.node) process.exit()
+if (typeof globalThis.crypto?.randomUUID === "function") crypto.randomUUID()
+if (Boolean(globalThis.URL) || Object.hasOwn(globalThis, "URL")) URL
+const DEBUG = false; if (DEBUG) console.log()
+this || window; globalThis ?? self
+if (typeof registerTool === "function") registerTool({}); else module.exports = {}
+typeof host === "object" && host.fetchOrigin ? host.fetchOrigin("/") : fetch("/")
+const { URL } = globalThis; if (URL) new URL()
+const { URL = Array, a: { fetch }, ...rest } = globalThis; new URL(); fetch(); rest.a()
+let f = globalThis.fetch; f ??= Array; f()
+const root = globalThis; root.URL = Array; new URL()
+class A { a = this.b(); c() { this.d() } }
+const { memorySearch } = host; if (memorySearch) memorySearch("a")
 """
 
 
@@ -104,8 +145,20 @@ def test_no_use(source):
     assert needs(source) == []
 
 
+@pytest.mark.parametrize(
+    "source",
+    [
+        "if (host.memorySearch) URL",
+        'function f() { if (typeof host.memorySearch !== "function") return; URL; host.memorySearch("") }',
+    ],
+)
+def test_code_behind_a_test_for_search_is_checked_too(source):
+    assert needs(source) == ["URL"]
+
+
 def test_typos_and_unknown_capabilities():
     assert needs("const total = 1; totl; host.readFile(); Intl.Collator") == ["totl", "host.readFile", "Intl"]
+    assert needs("globalThis.host.a(); const { b } = host; b()") == ["host.a", "host.b"]
 
 
 def test_deep_nesting():
@@ -121,6 +174,9 @@ def test_deep_nesting():
         ("registerTool({ 'handler': async (args, { host }) => 1 })", True),
         ("function handler(args, host) {} registerTool({ handler })", True),
         ("const run = function (a, host) {}, tool = { handler: run }; registerTool(tool)", True),
+        ("registerTool({ handler(args, host = null) {} })", True),
+        ("registerTool({ handler(args, { host } = {}) {} })", True),
+        ("const tool = Object.freeze({ handler(args, host) {} }); registerTool(tool)", True),
         ("registerTool({ handler({ host }) {} })", False),
         ("registerTool({ handler(args, host = globalThis.host) {} })", False),
         ("function helper(path, host) {} registerTool({ handler(args) {} })", False),

@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 
 from skillgauge.publisher.listener import Listener, Page
 from skillgauge.publisher.reviewers import ALICE, Fields
-from skillgauge.validate import frontmatter
+from skillgauge.validate import frontmatter, hosting
 from skillgauge_runtime.errors import InputError
 from skillgauge_runtime.formats import archives
 from tests.validate import sites
@@ -100,6 +100,28 @@ def test_an_unreadable_optional_file_is_a_warning(run, publish, host):
     site = publish(build(""))
     host.pages[f"/{INDEX}"] = Page(b"", status=403)
     assert [(each.severity, "403" in each.cause) for each in run(site).findings] == [("warning", True)]
+
+
+@pytest.mark.parametrize("shell", [b"<!doctype html>", b'<meta charset="utf-8"><div id="app"></div>'])
+def test_a_host_that_answers_every_path_with_its_shell(run, publish, host, shell):
+    site = publish(build(""))
+    for name in TOOL_JS, INDEX, sites.ATTESTATIONS:
+        host.pages[f"/{name}"] = Page(shell, "text/html; charset=utf-8")
+    [finding] = run(site).findings
+    assert (finding.requirement, "200 and an HTML page" in finding.cause) == ("ES-2.1-tool-served", True)
+
+
+def test_a_pages_site_is_known_by_its_folders_name(run, tmp_path):
+    files = build("", record={})
+    assert cited(run(write(tmp_path / "ann.GitHub.io", files))) == ["AT-2.3-pages-serves"]
+    assert cited(run(write(tmp_path / "ann", files))) == []
+
+
+def test_a_pages_site_is_known_by_its_origin(run, tmp_path, monkeypatch):
+    monkeypatch.setattr(hosting, "PAGES_SUFFIX", "localhost")
+    site = write(tmp_path, build("", record={}))
+    assert cited(run(site, "https://localhost")) == ["AT-2.3-pages-serves"]
+    assert cited(run(site, "https://127.0.0.1")) == []
 
 
 def damaged(data):

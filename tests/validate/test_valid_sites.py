@@ -38,6 +38,8 @@ VALID = {
     },
     "pages": {"files": {"CNAME": b"localhost", ".nojekyll": b""}},
     "pages-include": {"files": {"_config.yml": b"include: [.well-known]"}},
+    "pages-include-list": {"files": {"_config.yml": b"include:\r\n\r\n# Keys\r\n- .well-known\r\n"}},
+    "recipe-from-a-json-encoder": {"recipe": RECIPE.replace(b"Adds two numbers.", rb'"\ud83e\uddee"')},
     "expires-in-31-days": {"attest": signed(valid_until="2026-08-15")},
     "renewed": {"attest": older(valid_until="2026-07-20")},
     "renewed-late": {"attest": older(valid_until="2026-02-01")},

@@ -1,14 +1,15 @@
 """A site's folder, opened for editing."""
 
-import hashlib
 from pathlib import Path
 
+from skillgauge.validate.site import is_miscased
 from skillgauge_runtime.errors import InputError
 from skillgauge_runtime.files import write_atomically
 from skillgauge_runtime.formats.llms_txt import LLMS_TXT, parse_llms_txt
 from skillgauge_runtime.limits import MB
 from skillgauge_runtime.site.address import open_source
 from skillgauge_runtime.site.folder import Folder
+from skillgauge_runtime.site.integrity import is_html, sha256
 from skillgauge_runtime.site.source import FetchError, Missing
 
 MAX_FILE_BYTES = 64 * MB
@@ -38,12 +39,17 @@ class Draft:
     def read_optional(self, name: str) -> bytes | None:
         try:
             return self.read(name)
-        except Missing:
+        except Missing as error:
+            if is_miscased(error):  # On macOS and Windows, to write the one is to overwrite the other.
+                raise
             return None
 
     def digest(self, reference: str) -> str:
         if reference not in self._digests:
-            self._digests[reference] = hashlib.sha256(self.read(reference)).hexdigest()
+            data = self.read(reference)
+            if is_html(data):  # As when the path names a folder that has an index.html.
+                raise FetchError(f"{reference}: it is an HTML page")
+            self._digests[reference] = sha256(data)
         return self._digests[reference]
 
     def write(self, name: str, data: bytes) -> Path:

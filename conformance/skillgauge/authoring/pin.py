@@ -146,7 +146,8 @@ class Pinning:
         else:
             if slot.span is None:
                 self.problems.append(note(f'the key is missing: add "{slot.key}":"{value}"'))
-            elif value != slot.value:
+            # Only the extension's hashes must be in lowercase.
+            elif value != (str(slot.value).lower() if slot.key in _RECIPE_KEYS else slot.value):
                 self.changes.append(Change(slot, slot.span, slot.reference, value))
 
     def _converted_files(self) -> Iterator[Note]:

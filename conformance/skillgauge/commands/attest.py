@@ -1,12 +1,13 @@
 from argparse import ArgumentParser, Namespace
-from datetime import date, timedelta
+from datetime import timedelta
 from pathlib import Path
 
 from skillgauge.authoring.attest import publish, select_skills, sign
 from skillgauge.authoring.draft import Draft
 from skillgauge.authoring.keys import check_attester, default_key_file, load_key, public_key
+from skillgauge.commands.date_option import day
+from skillgauge.report.escaping import terminal
 from skillgauge_runtime.errors import InputError
-from skillgauge_runtime.text import printable
 from skillgauge_runtime.trust.verdicts import utc_today
 
 DEFAULT_DAYS = 90
@@ -25,7 +26,10 @@ def configure(parser: ArgumentParser) -> None:
         "--key", metavar="FILE", type=Path, default=default_key_file(), help="default: %(default)s"
     )
     parser.add_argument(
-        "--valid-until", metavar="YYYY-MM-DD", help=f"the last day, in UTC (default: in {DEFAULT_DAYS} days)"
+        "--valid-until",
+        metavar="YYYY-MM-DD",
+        type=day,
+        help=f"the last day, in UTC (default: in {DEFAULT_DAYS} days)",
     )
     parser.add_argument("--note", metavar="TEXT", help="a remark, which the signature does not cover")
 
@@ -35,7 +39,7 @@ def run(options: Namespace) -> int:
     if options.note and not options.note.replace("\n", "").isprintable():
         raise InputError("--note is not valid text: it holds a control character or a stray byte")
     today = utc_today()
-    until = _date(options.valid_until) if options.valid_until else today + timedelta(DEFAULT_DAYS)
+    until = options.valid_until or today + timedelta(DEFAULT_DAYS)
     key = load_key(options.key)
     draft = Draft(options.folder, options.origin)
     skills = select_skills(draft, options.skill or ())
@@ -43,14 +47,7 @@ def run(options: Namespace) -> int:
     path = publish(draft, signed, options.note)
     for skill in skills:
         print(
-            printable(f"Attested {skill.public_name} ({skill.tool_sha256}) on {draft.origin} until {until}.")
+            terminal(f"Attested {skill.public_name} ({skill.tool_sha256}) on {draft.origin} until {until}.")
         )
     print(f"Wrote {path}. It verifies with the public key {public_key(key)}")
     return 0
-
-
-def _date(text: str) -> date:
-    try:
-        return date.fromisoformat(text)
-    except ValueError:
-        raise InputError(f"--valid-until takes a real date as YYYY-MM-DD, not {text!r}") from None

@@ -2,7 +2,7 @@ from argparse import ArgumentParser, Namespace
 
 from skillgauge.authoring.draft import Draft
 from skillgauge.authoring.pin import Note, Pinning
-from skillgauge_runtime.text import printable
+from skillgauge.report.escaping import terminal
 
 
 def configure(parser: ArgumentParser) -> None:
@@ -21,7 +21,7 @@ def run(options: Namespace) -> int:
         for slot, _, reference, value in pinning.changes
     ]
     for note in (*changes, *pinning.warnings, *pinning.problems):
-        print(printable(str(note), newlines=False))
+        print(terminal(str(note), newlines=False))
     if changes or pinning.problems:
         print(f"{len(changes)} {done}, {len(pinning.problems)} to mend by hand.")
     else:

@@ -1,9 +1,9 @@
 """`skillgauge validate`: check a publisher's folder or live site."""
 
-from argparse import ArgumentParser, ArgumentTypeError, Namespace
-from datetime import date
+from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
+from skillgauge.commands.date_option import day
 from skillgauge.report.badge import GREY, Badge, write_badge
 from skillgauge.validate.output import BADGE_LABEL, FORMATS, badge
 from skillgauge.validate.run import validate
@@ -22,7 +22,7 @@ def configure(parser: ArgumentParser) -> None:
     add("--origin", metavar="URL", help="where the folder is published")
     add("--reviewers", metavar="FILE", type=Path, help="the reviewer registry to verify attestations with")
     add("--sigstore-root", metavar="FILE", type=Path, help="a trusted root other than Sigstore's public one")
-    add("--today", metavar="YYYY-MM-DD", type=_date, help="judge attestations as on this UTC date")
+    add("--today", metavar="YYYY-MM-DD", type=day, help="judge attestations as on this UTC date")
     add("--format", choices=FORMATS, default="text", help="default: %(default)s")
     add("--strict", action="store_true", help="fail on warnings too")
     add("--badge", metavar="DIR", type=Path, help="write the badge as DIR/site.svg and DIR/site.json")
@@ -51,10 +51,3 @@ def _base(source: Source) -> str:
     here = Path.cwd().resolve()
     folder = source.root.relative_to(here) if source.root.is_relative_to(here) else source.root
     return f"{folder.as_posix()}/".removeprefix("./")
-
-
-def _date(text: str) -> date:
-    try:
-        return date.fromisoformat(text)
-    except ValueError:
-        raise ArgumentTypeError(f"{text!r} is not a date of the form YYYY-MM-DD") from None

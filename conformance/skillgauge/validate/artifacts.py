@@ -3,6 +3,8 @@
 import json
 import re
 import threading
+from codecs import BOM_UTF16_BE, BOM_UTF16_LE
+from typing import Any
 
 from skillgauge.validate.attestations import Published
 from skillgauge.validate.findings import Location
@@ -61,11 +63,14 @@ class _ArtifactCheck:
     def run(self, name: str) -> None:
         script, ran, parsed = self._script, True, True
         try:
-            registered = self._sandbox.load(self._file.body, self._capabilities).name
+            artifact = self._sandbox.load(self._file.body, self._capabilities)
         except GuestError as error:
             self._report_refusal(error)
             registered = script.literal_name() or name
             ran, parsed = error.kind == Kind.INVALID_ARTIFACT, not script.lines_of("ERROR")
+        else:
+            registered = artifact.name
+            self._check_schema(artifact.input_schema)
         if registered != name:
             cause = f"the artifact registers `{registered}`, but llms.txt calls the skill `{name}`"
             self._report("ES-2.2-name-matches", script.definition_line("name"), cause, "use one name in both")
@@ -78,6 +83,13 @@ class _ArtifactCheck:
             foreign = sorted(script.foreign_names() - {MEMORY_SEARCH})
             defined = self._defined(foreign[:_MOST_PROBED]) if ran and foreign else set()
             self._report_needs({MEMORY_SEARCH, *foreign} - defined)
+
+    def _check_schema(self, schema: dict[str, Any]) -> None:
+        kinds = schema.get("type", "object")
+        if "object" not in (kinds if isinstance(kinds, list) else [kinds]):
+            cause = "the `inputSchema` does not admit an object, which is what arguments always are"
+            fix = 'give it `type: "object"`, and make the value one of its `properties`'
+            self._report("ES-2.2-input-schema", self._script.definition_line("inputSchema"), cause, fix)
 
     def _report_refusal(self, error: GuestError) -> None:
         script, about = self._script, re.match(r"the registered (\w+)", error.message)
@@ -94,6 +106,8 @@ class _ArtifactCheck:
             fix = "correct it, and leave any real work to the handler"
             if script.lines_of("import_statement", "export_statement"):
                 fix = "publish a plain script, with no `import` or `export`"
+            elif self._file.body.startswith((BOM_UTF16_LE, BOM_UTF16_BE)):
+                message, fix = "it is UTF-16 text", "save it as UTF-8, then run `skillgauge pin`"
             self._report("ES-2.2-artifact-loads", line, f"the artifact does not load: {message}", fix)
 
     def _defined(self, names: list[str]) -> set[str]:

@@ -139,7 +139,7 @@ def _bundle_fault(attestation: Attestation) -> str:
         predicate = dict(json_text.decode(payload.decode())["predicate"])
     except (KeyError, TypeError, ValueError):
         return "`sigstore_bundle` has no DSSE envelope with an in-toto statement"
-    differing = [name for name, value in attestation.signed_fields().items() if predicate.get(name) != value]
+    differing = attestation.differing_fields(predicate)
     return (
         f"the bundle's predicate has another {', '.join(differing)} than the attestation" if differing else ""
     )

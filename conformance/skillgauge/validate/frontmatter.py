@@ -11,6 +11,8 @@ from skillgauge_runtime.formats.json_text import MAX_DEPTH
 
 _REQUIRED = ("name", "description")
 _QUOTE = 'quote the value, as in description: "Use when: adding"'
+# As a JSON encoder writes an emoji. YAML 1.2 takes that, and libyaml does not.
+_ESCAPED_PAIR = re.compile(r"(?i)\\ud[89ab][0-9a-f]{2}\\ud[c-f][0-9a-f]{2}")
 _FIXES = {
     "tab": "indent with spaces",
     "expected ':'": "write `key: value`, with a plain space after the colon",
@@ -37,7 +39,8 @@ def faults(data: bytes) -> Iterator[Fault]:
         yield Fault(1, "the frontmatter is never closed", "end it with a line `---`")
     else:
         # libyaml would count these three as line ends, which YAML 1.2 and editors do not.
-        yield from _yaml_faults(re.sub("[\x85\u2028\u2029]", " ", "\n".join(lines[: fences[1]])))
+        text = re.sub("[\x85\u2028\u2029]", " ", "\n".join(lines[: fences[1]]))
+        yield from _yaml_faults(_ESCAPED_PAIR.sub("?", text))
 
 
 def _yaml_faults(text: str) -> Iterator[Fault]:
@@ -72,7 +75,8 @@ def _yaml_faults(text: str) -> Iterator[Fault]:
         elif not isinstance(node, yaml.ScalarNode):
             yield Fault(node.start_mark.line + 1, f"YAML reads `{name}` as a collection, not as text", _QUOTE)
         elif node.tag.endswith(":null") or not node.value.strip():
-            yield Fault(node.start_mark.line + 1, f"`{name}` is empty", "fill it in")
+            fix = "fill it in; quote it if it starts with #, which opens a comment"
+            yield Fault(node.start_mark.line + 1, f"`{name}` is empty", fix)
 
 
 def _is_shallow(text: str) -> bool:

@@ -72,7 +72,11 @@ class IndexCheck:
             cause = f"`{key}` of {record.name} differs from llms.txt, so runtimes refuse the skill"
             fix = "run `skillgauge pin`" if key == "tool_sha256" else "give the same path in both"
             site.report("ES-2.1-index-agrees", _at(record, key), cause, fix)
-        if (url := covered_path(record, entry)) and (file := read_recipe(site, url, _at(record, "url"))):
+        if not (url := covered_path(record, entry)):
+            if key := next((key for key in ("digest", "sha256", "signature") if record.fields.get(key)), ""):
+                cause = f"no `url` says which file the `{key}` of {record.name} covers"
+                site.report(_FORM, _at(record, key), cause, "add one, or list the skill in llms.txt")
+        elif file := read_recipe(site, url, _at(record, "url")):
             self._check_digests(record, file)
             self._check_signature(record, file)
 

@@ -28,6 +28,7 @@ _FLAWS = {
     Flaw.MEMORY_DUPLICATE: ("ES-2.4-one-snapshot-per-scope", "give each line a scope of its own"),
     Flaw.MEMORY_PLACEMENT: ("ES-2.4-memory-before-skills", ""),
 }
+_NEAR_TOOL_KEY = re.compile(r"tool[-_ ]?(sha[-_]?256|hash|url|path|js)?\s*", re.IGNORECASE)
 _SKILLS_AHEAD = re.compile(rb"##\s+skills|<!--\s*skill", re.IGNORECASE)
 
 
@@ -43,6 +44,7 @@ def read_listing(site: Site) -> LlmsTxt | None:
     listing = parse_llms_txt(data)
     _report_problems(site, listing, data)
     _check_names(site, listing)
+    _check_keys(site, listing)
     return listing
 
 
@@ -74,3 +76,16 @@ def _check_names(site: Site, listing: LlmsTxt) -> None:
             cause = f"line {first[entry.public_name]} already has the tool name `{entry.public_name}`"
             fix = "rename this skill or give it a `scope`; until then runtimes skip it"
             site.report("ES-2.5-unique-names", Location(LLMS_TXT, entry.line), cause, fix)
+
+
+def _check_keys(site: Site, listing: LlmsTxt) -> None:
+    """Unknown keys are allowed, so a slip in both would leave the skill as prose without a word."""
+    for entry in listing.entries:
+        if (
+            entry.sound
+            and not entry.tool
+            and (key := next(filter(_NEAR_TOOL_KEY.fullmatch, entry.metadata), ""))
+        ):
+            cause = f"runtimes ignore the key `{key}`, so this skill has no artifact"
+            fix = "name the keys `tool` and `tool_sha256`"
+            site.report("ES-2.1-tool-required", Location(LLMS_TXT, entry.line), cause, fix, "warning")

@@ -41,6 +41,11 @@ def _some(count: int, noun: str) -> str:
     return f"{count:,} {noun}{'' if count == 1 else 's'}"
 
 
+def _json(document: object) -> str:
+    # A CI runner takes `##[` anywhere in a line for the start of a command.
+    return json.dumps(document, indent=2).replace("##", "#\\u0023")
+
+
 def as_json(validation: Validation, base: str) -> str:
     findings = [
         {
@@ -59,7 +64,7 @@ def as_json(validation: Validation, base: str) -> str:
         "skills": skills,
         "notes": validation.notes,
     }
-    return json.dumps(document, indent=2)
+    return _json(document)
 
 
 def as_github(validation: Validation, base: str) -> str:
@@ -85,7 +90,7 @@ def as_sarif(validation: Validation, base: str) -> str:
         "tool": {"driver": {"name": "skillgauge", "version": VERSION, "rules": rules}},
         "results": [_sarif_result(finding, base) for finding in validation.findings],
     }
-    return json.dumps({"version": "2.1.0", "runs": [run]}, indent=2)
+    return _json({"version": "2.1.0", "runs": [run]})
 
 
 def _sarif_result(finding: Finding, base: str) -> dict[str, object]:

@@ -14,6 +14,7 @@ _NAMED_INSIDE = {"function_expression", "generator_function", "class"}
 _FUNCTIONS = {
     "arrow_function",
     "method_definition",
+    "class_body",
     "class_static_block",
     *_DECLARED_FUNCTIONS,
     *_NAMED_INSIDE,
@@ -31,7 +32,9 @@ _PATTERN_LISTS = {
 }
 _NAMES = {"identifier", "shorthand_property_identifier", "shorthand_property_identifier_pattern"}
 _MEMBERS = {"member_expression", "subscript_expression"}
-_NOTED = {"import", "import_statement", "export_statement", "ERROR", "object", *_NAMES, *_MEMBERS}
+_WRAPPERS = {"parenthesized_expression", "sequence_expression"}
+_EXITS = {"return_statement", "throw_statement", "break_statement", "continue_statement"}
+_NOTED = {"import", "import_statement", "export_statement", "ERROR", *_NAMES, *_MEMBERS}
 
 _DEEPEST_SCOPE = 100  # Deeper ones are merged into it, which keeps look-ups cheap and raises no false alarm.
 
@@ -41,13 +44,20 @@ class Scope:
         self.outer = outer
         self.depth: int = outer.depth + 1 if outer else 0
         self.function: Scope = outer.function if outer and not function else self
-        self.names: dict[str, Node | None] = {}  # With the initial value, unless that is changed later.
+        self.strict: bool = bool(outer and outer.strict)
+        self.names: dict[str, Binding | None] = {}  # None if a name has no one value.
 
     def declaring(self, name: str) -> Scope | None:
         scope: Scope | None = self
         while scope and name not in scope.names:
             scope = scope.outer
         return scope
+
+
+class Binding(NamedTuple):
+    value: Node
+    scope: Scope
+    key: str = ""  # As in `const { key: name } = value`.
 
 
 class Guard(NamedTuple):
@@ -67,10 +77,27 @@ class Place(NamedTuple):
     guard: Guard | None
     # Set in a pattern: the scope that its names are declared in, or True if they are assigned to.
     target: Scope | bool = False
+    binding: Binding | None = None  # What that pattern is given.
 
 
 def text(node: Node | None) -> str:
     return ((node and node.text) or b"").decode(errors="replace")
+
+
+def parts(node: Node | None) -> list[Node]:
+    """The children, without punctuation and comments."""
+    return [each for each in node.named_children if not each.is_extra] if node else []
+
+
+def unwrap(node: Node) -> Node:
+    """The `x` of `(x)` or `(0, x)`."""
+    while node.type in _WRAPPERS and (inner := parts(node)):
+        node = inner[-1]
+    return node
+
+
+def operator_of(node: Node) -> str:
+    return text(node.child_by_field_name("operator"))
 
 
 def walk(source: bytes) -> list[Place]:
@@ -82,37 +109,67 @@ def walk(source: bytes) -> list[Place]:
         place = pending.pop()
         node = place.node
         if isinstance(place.target, Scope) and node.type in _NAMES:
-            place.target.names[text(node)] = _initial_value(place.parent)
+            names = place.target.names
+            names[text(node)] = None if text(node) in names else place.binding
             continue
         if node.type in _NOTED:
             noted.append(place)
         if node.named_child_count and node.type != "export_clause":
             pending += reversed(list(_children(place)))
     for place in noted:
-        if place.target and (scope := place.scope.declaring(text(place.node))):
+        if _is_changed(place) and (scope := place.scope.declaring(text(place.node))):
             scope.names[text(place.node)] = None
     return noted
 
 
-def _initial_value(declaration: Node) -> Node | None:
-    if declaration.type in _DECLARED_FUNCTIONS:
-        return declaration
-    return declaration.child_by_field_name("value") if declaration.type == "variable_declarator" else None
+def _is_changed(place: Place) -> bool:
+    kind = place.parent.type
+    if kind == "augmented_assignment_expression":
+        return place.node == place.parent.child_by_field_name("left")
+    return bool(place.target) or kind == "update_expression"
+
+
+def _binding(place: Place, field: str | None) -> Binding | None:
+    """The value that this field of the node is declared with."""
+    node, given = place.node, place.binding
+    if node.type in _DECLARED_FUNCTIONS and field == "name":
+        return Binding(node, place.scope)
+    if node.type == "variable_declarator" and (value := node.child_by_field_name("value")):
+        return Binding(value, place.scope)
+    if given and node.type == "object_pattern" and not given.key:
+        return given
+    return given if given and node.type == "pair_pattern" else None
+
+
+def _keyed(binding: Binding | None, pattern: Node, child: Node) -> Binding | None:
+    if binding is None or pattern.type != "object_pattern":
+        return binding
+    key = child.child_by_field_name("key") or child
+    return binding._replace(key=text(key)) if "identifier" in key.type else None
+
+
+def _is_strict(node: Node) -> bool:
+    if node.type not in ("program", "statement_block"):
+        return node.type == "class_body"
+    first = next((each for each in parts(node) if each.type != "hash_bang_line"), None)
+    directive = first.named_child(0) if first and first.type == "expression_statement" else None
+    return bool(directive and directive.type == "string" and text(directive)[1:-1] == "use strict")
 
 
 def _children(place: Place) -> Iterator[Place]:
     node, kind, scope, guard = place.node, place.node.type, place.scope, place.guard
     if (kind in _FUNCTIONS or kind in _BLOCKS) and scope.depth < _DEEPEST_SCOPE:
         scope = Scope(scope, function=kind in _FUNCTIONS)
-    parent = place.parent if kind == "parenthesized_expression" else node  # As in `typeof (x)`.
+    scope.strict = scope.strict or _is_strict(node)
+    passed_on = parts(node)[-1:] if kind in _WRAPPERS else ()  # As in `typeof (x)`.
     cursor = node.walk()
     more = cursor.goto_first_child()
     while more:
         if (child := cursor.node) and child.is_named:
-            field = cursor.field_name
-            yield Place(
-                child, parent, scope, _branch(node, field, scope, guard), _target(place, field, scope)
-            )
+            field, parent = cursor.field_name, place.parent if child in passed_on else node
+            target = _target(place, field, scope)
+            binding = _keyed(_binding(place, field), node, child) if target else None
+            yield Place(child, parent, scope, _branch(node, field, scope, guard), target, binding)
             if child.type == "if_statement" and field is None and kind != "else_clause":
                 guard = _early_exit(child, scope, guard)
         more = cursor.goto_next_sibling()
@@ -134,7 +191,8 @@ def _target(place: Place, field: str | None, inner: Scope) -> Scope | bool:
         keyword = text(node.child_by_field_name("kind"))
         return inner.function if keyword == "var" else inner if keyword else True
     if field == "left" and kind == "augmented_assignment_expression":
-        return text(node.child_by_field_name("operator")) in ("||=", "??=")
+        # These can create a member, but on a name that does not exist they throw.
+        return operator_of(node) in ("||=", "??=") and node.children[0].type in _MEMBERS
     return field == "left" and kind == "assignment_expression"
 
 
@@ -142,17 +200,20 @@ def _branch(node: Node, field: str | None, scope: Scope, guard: Guard | None) ->
     if field in ("consequence", "alternative") and (condition := node.child_by_field_name("condition")):
         return Guard(condition, field == "consequence", scope, guard)
     if field == "right" and (left := node.child_by_field_name("left")):
-        operator = text(node.child_by_field_name("operator"))
-        if operator in ("&&", "||"):
-            return Guard(left, operator == "&&", scope, guard)
+        sign = operator_of(node)
+        # What is truthy is not nullish, and the only falsy values that a feature test gives `??` are nullish.
+        if sign in ("&&", "||", "??"):
+            return Guard(left, sign == "&&", scope, guard)
     return guard
 
 
 def _early_exit(statement: Node, scope: Scope, guard: Guard | None) -> Guard | None:
-    """What follows `if (…) return` runs only when the condition is false."""
-    condition, last = statement.child_by_field_name("condition"), statement.child_by_field_name("consequence")
-    if last and last.type == "statement_block":
-        last = next((each for each in reversed(last.named_children) if not each.is_extra), None)
-    if condition and last and last.type in ("return_statement", "throw_statement"):
-        return Guard(condition, False, scope, guard, throws=last.type == "throw_statement")
+    """What follows `if (…) return` runs only when the condition is false, and likewise for `else`."""
+    condition = statement.child_by_field_name("condition")
+    for field, wanted in ("consequence", False), ("alternative", True):
+        last = statement.child_by_field_name(field)
+        while last and last.type in ("else_clause", "statement_block"):
+            last = next(reversed(parts(last)), None)
+        if condition and last and last.type in _EXITS:
+            guard = Guard(condition, wanted, scope, guard, throws=last.type == "throw_statement")
     return guard

@@ -7,7 +7,8 @@ from itertools import accumulate
 
 from tree_sitter import Node
 
-from skillgauge.validate.scopes import Guard, Place, Scope, text, walk
+from skillgauge.validate.scopes import Guard, Place, Scope, operator_of, parts, text, unwrap, walk
+from skillgauge.validate.values import Evaluator, global_name, is_free, resolve, string
 
 MEMORY_SEARCH = "host.memorySearch"
 
@@ -23,29 +24,31 @@ ECMASCRIPT = frozenset(
     """.split()  # noqa: SIM905
 )
 _PROVIDED = ECMASCRIPT | {"registerTool", "host", "host.fetchOrigin", "host.hasOwnProperty", "arguments"}
-_DEEPEST_CONDITION = 12
 
 
 class Script:
     def __init__(self, source: bytes) -> None:
         self._source = source
         self._places = walk(source)
-        self._references = [(name, each) for each in self._places if (name := _global(each.node, each.scope))]
+        self._references = [
+            (name, each) for each in self._places if (name := global_name(each.node, each.scope))
+        ]
 
     def foreign_names(self) -> set[str]:
         """The globals and `host` members that it mentions, and neither ECMAScript nor itself provides."""
-        assigned = {name for name, place in self._references if place.target}
+        assigned = {name for name, place in self._references if _creates(place)}
         return {name for name, _ in self._references} - assigned - _PROVIDED
 
     def needs(self, missing: Collection[str]) -> Iterator[tuple[str, int]]:
         """Each use, with its line, that would throw where the `missing` names do not exist."""
-        known: dict[bool, dict[int, bool]] = {True: {}, False: {}}
+        # To throw where a global is missing is still to rely on it, but it does check a capability.
+        without_search = _Reach(missing, throws_count=True)
+        # What is behind a test for the capability runs wherever a runtime has it.
+        otherwise = _Reach(set(missing) - {MEMORY_SEARCH}, throws_count=False)
         for name, place in self._references:
-            if name in missing and _throws_if_missing(place):
-                # To throw where a global is missing is still to rely on it, but it does check a capability.
-                optional = name == MEMORY_SEARCH
-                if _reached(place.guard, missing, known[optional], throws_count=optional):
-                    yield name, self._line(place.node)
+            reach = without_search if name == MEMORY_SEARCH else otherwise
+            if name in missing and _throws_if_missing(place) and reach.passes(place.guard):
+                yield name, self._line(place.node)
 
     def lines_of(self, *kinds: str) -> list[int]:
         """The lines that have these kinds of syntax node."""
@@ -62,18 +65,19 @@ class Script:
     def literal_name(self) -> str:
         """The registered name, if the source spells it out."""
         found = self._definition("name")
-        return _string(_resolve(*found)) if found else ""
+        return string(resolve(*found)[0]) if found else ""
 
     def hides_host(self) -> bool:
-        found = self._definition("handler")
-        parameters = found and _resolve(*found).child_by_field_name("parameters")
-        later = [each for each in parameters.named_children if not each.is_extra][1:] if parameters else []
-        names = [
-            name
-            for each in later
-            for name in (each.named_children if each.type == "object_pattern" else [each])
-        ]
-        return "host" in map(text, names)
+        if (found := self._definition("handler")) is None:
+            return False
+        handler, scope = resolve(*found)
+        for parameter in parts(handler.child_by_field_name("parameters"))[1:]:
+            if global_name(parameter.child_by_field_name("right"), scope) in ("host", "globalThis"):
+                continue  # Its default is the real one.
+            pattern = parameter.child_by_field_name("left") or parameter
+            if "host" in map(text, parts(pattern) if pattern.type == "object_pattern" else [pattern]):
+                return True
+        return False
 
     @cached_property
     def _registrations(self) -> list[Place]:
@@ -82,12 +86,14 @@ class Script:
 
     def _definition(self, key: str) -> tuple[Node, Scope] | None:
         for call in self._registrations[:1]:
-            arguments = call.parent.child_by_field_name("arguments")
-            for argument in arguments.named_children if arguments else ():
-                for member in _resolve(argument, call.scope).named_children:
-                    name = member.child_by_field_name("key") or member.child_by_field_name("name") or member
-                    if text(name).strip("'\"") == key:
-                        return member.child_by_field_name("value") or member, call.scope
+            definition, scope = call.parent, call.scope
+            for _ in range(2):  # Once more for a wrapper such as `Object.freeze({…})`.
+                for argument in parts(definition.child_by_field_name("arguments"))[:1]:
+                    definition, scope = resolve(argument, scope)
+            for member in parts(definition):
+                name = member.child_by_field_name("key") or member.child_by_field_name("name") or member
+                if text(name).strip("'\"") == key:
+                    return member.child_by_field_name("value") or member, scope
         return None
 
     def _line(self, node: Node) -> int:
@@ -98,93 +104,37 @@ class Script:
         return list(accumulate(map(len, self._source.splitlines(keepends=True))))
 
 
-def _global(node: Node, scope: Scope) -> str:
-    """`X` for a free `X` or for `globalThis.X`, `host.X` for that, and otherwise nothing."""
-    if "identifier" in node.type:
-        return "" if scope.declaring(name := text(node)) else name
-    owner = node.child_by_field_name("object")
-    if owner is None or owner.type != "identifier" or _global(owner, scope) not in ("globalThis", "host"):
-        return ""
-    key = text(node.child_by_field_name("property")) or _string(node.child_by_field_name("index"))
-    return key and (f"host.{key}" if text(owner) == "host" else key)
-
-
-def _string(node: Node | None) -> str:
-    return text(node)[1:-1] if node and node.type == "string" else ""
-
-
-def _resolve(node: Node, scope: Scope) -> Node:
-    """A variable's one and only value, if that is known."""
-    declaring = scope.declaring(text(node)) if "identifier" in node.type else None
-    return (declaring and declaring.names[text(node)]) or node
+def _creates(place: Place) -> bool:
+    """In strict mode, assigning to a name that does not exist throws."""
+    return bool(place.target) and not (place.scope.strict and is_free(place.node, place.scope))
 
 
 def _throws_if_missing(place: Place) -> bool:
     node, parent = place.node, place.parent
-    if "identifier" in node.type:
-        return _operator(parent) != "typeof"
+    if is_free(node, place.scope):
+        return operator_of(parent) != "typeof"
     # A missing member reads as undefined. Only calling it, or reading from it, throws.
-    used = node in map(parent.child_by_field_name, ("function", "constructor", "object"))
-    return used and not any(child.type == "optional_chain" for child in parent.children)
+    uses = filter(None, map(parent.child_by_field_name, ("function", "constructor", "object")))
+    return node in map(unwrap, uses) and not any(child.type == "optional_chain" for child in parent.children)
 
 
-def _reached(
-    guard: Guard | None, missing: Collection[str], known: dict[int, bool], throws_count: bool
-) -> bool:
-    """`known` keeps each guard's answer: a long function has many uses behind one long chain."""
-    unknown = []
-    while guard and id(guard) not in known:
-        unknown.append(guard)
-        guard = guard.outer
-    reached = known[id(guard)] if guard else True
-    for each in reversed(unknown):
-        if reached and (throws_count or not each.throws):
-            reached = _truth(each.condition, each.scope, missing) in (None, each.wanted)
-        known[id(each)] = reached
-    return reached
+class _Reach:
+    """Which code can run where the `missing` names do not exist."""
 
+    def __init__(self, missing: Collection[str], *, throws_count: bool) -> None:
+        self._evaluator = Evaluator(_PROVIDED, missing)
+        self._throws_count = throws_count
+        self._known: dict[int, bool] = {}  # A long function has many uses behind one long chain of guards.
 
-def _truth(node: Node | None, scope: Scope, missing: Collection[str], depth: int = 0) -> bool | None:
-    """The value of a feature test where the `missing` names do not exist; None if it is no such test."""
-    if node is None or depth > _DEEPEST_CONDITION:
-        return None
-    node = _resolve(node, scope)
-    if (name := _global(node, scope)) in missing or name == "globalThis":
-        return name not in missing
-    if node.type == "parenthesized_expression":
-        return _truth(node.named_child(0), scope, missing, depth + 1)
-    operator = _operator(node)
-    if operator == "!":
-        inner = _truth(node.child_by_field_name("argument"), scope, missing, depth + 1)
-        return None if inner is None else not inner
-    left, right = node.child_by_field_name("left"), node.child_by_field_name("right")
-    if left is None or right is None:
-        return None
-    if operator in ("&&", "||"):
-        decisive = operator == "||"
-        sides = {_truth(side, scope, missing, depth + 1) for side in (left, right)}
-        return decisive if decisive in sides else None if None in sides else not decisive
-    if operator == "in":
-        name = {"globalThis": "", "host": "host."}.get(_global(right, scope), "?") + _string(left)
-        return False if name in missing else None
-    if operator in ("==", "===", "!=", "!=="):
-        equal = _equal(left, right, scope, missing)
-        equal = _equal(right, left, scope, missing) if equal is None else equal
-        return None if equal is None else equal == operator.startswith("=")
-    return None
-
-
-def _equal(tested: Node, other: Node, scope: Scope, missing: Collection[str]) -> bool | None:
-    operand = tested.child_by_field_name("argument") if _operator(tested) == "typeof" else None
-    if operand is None:
-        return other.type in ("undefined", "null") if _global(tested, scope) in missing else None
-    while operand.type == "parenthesized_expression" and operand.named_children:
-        operand = operand.named_children[0]
-    name = _global(operand, scope)
-    if name in missing or (name in _PROVIDED and _string(other) == "undefined"):
-        return name in missing and _string(other) == "undefined"
-    return _string(other) == "object" if name == "globalThis" else None
-
-
-def _operator(node: Node) -> str:
-    return text(node.child_by_field_name("operator"))
+    def passes(self, guard: Guard | None) -> bool:
+        unknown = []
+        while guard and id(guard) not in self._known:
+            unknown.append(guard)
+            guard = guard.outer
+        reached = self._known[id(guard)] if guard else True
+        for each in reversed(unknown):
+            if reached and (self._throws_count or not each.throws):
+                value = self._evaluator.value(each.condition, each.scope)
+                reached = value is None or value.truthy == each.wanted
+            self._known[id(each)] = reached
+        return reached

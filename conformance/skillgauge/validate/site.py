@@ -1,5 +1,7 @@
 """The site under validation: reads its files, says why one cannot be read, and collects the findings."""
 
+import re
+from contextlib import suppress
 from functools import lru_cache
 from typing import NamedTuple
 from urllib.parse import unquote
@@ -9,9 +11,9 @@ from skillgauge.validate.findings import Finding, Location, Severity
 from skillgauge_runtime.errors import InputError
 from skillgauge_runtime.formats.origin import Origin, OutsideOrigin
 from skillgauge_runtime.limits import Limits
-from skillgauge_runtime.site.folder import UNPUBLISHED
+from skillgauge_runtime.site.folder import UNPUBLISHED, Folder
 from skillgauge_runtime.site.integrity import is_html
-from skillgauge_runtime.site.source import FetchError, Missing, Source, TooLarge
+from skillgauge_runtime.site.source import FetchError, Missing, Reply, Source, TooLarge
 from skillgauge_runtime.text import shorten
 
 
@@ -27,6 +29,21 @@ class Link(NamedTuple):
     other_origin: str
     outside_site: str  # On the same host, but not under the site's path.
     nowhere: str
+
+
+def _check_is_file(source: Source, reply: Reply) -> None:
+    """Raises `Missing` for a web page, which no file that a site declares can be."""
+    markup = reply.content_type.lower().startswith("text/html") and re.match(rb"\s*<[a-zA-Z?]", reply.body)
+    if markup or is_html(reply.body):
+        raise Missing(
+            "it is an HTML page"
+            if isinstance(source, Folder)
+            else "the host answers with status 200 and an HTML page, as some do for a missing file"
+        )
+
+
+def is_miscased(error: Missing) -> bool:
+    return "letter case" in str(error)
 
 
 class Site:
@@ -48,8 +65,7 @@ class Site:
 
     def _read(self, reference: str, limit: int) -> File:
         reply = self.source.read(reference, limit, self.limits.fetch_seconds)
-        if is_html(reply.body):
-            raise Missing("the host answers with status 200 and an HTML page, as some do for a missing file")
+        _check_is_file(self.source, reply)
         path = self.origin.join(reference).removeprefix(str(self.origin)).partition("?")[0]
         return File(unquote(path).lstrip("/"), reply.body, reply.content_type)
 
@@ -60,13 +76,16 @@ class Site:
         except OutsideOrigin:
             return self._outside(reference, limit, at, link)
         except FetchError as error:
-            fix = (
-                "make it smaller"
-                if isinstance(error, TooLarge)
-                else "publish the file there, or correct the path"
-            )
-            self.report(link.nowhere, at, f"cannot read {reference}: {error}", fix)
+            fix = "make it smaller" if isinstance(error, TooLarge) else self._remedy(reference, limit)
+            self.report(link.nowhere, at, f"cannot read {reference or 'an empty path'}: {error}", fix)
         return None
+
+    def _remedy(self, reference: str, limit: int) -> str:
+        if self.origin == UNPUBLISHED and (under := re.fullmatch("(/[^/]+)(/.+)", reference)):
+            with suppress(InputError):
+                self.read(under[2], limit)
+                return f"if the site is published under {under[1]}, give its URL with --origin"
+        return "publish the file there, or correct the path"
 
     def _outside(self, reference: str, limit: int, at: Location, link: Link) -> File | None:
         try:
@@ -96,7 +115,7 @@ class Site:
         try:
             return self.read(name, limit)
         except Missing as error:
-            if "letter case" in str(error):
+            if is_miscased(error):
                 self.report(requirement, Location(name), str(error), "rename it", "error")
         except FetchError as error:
             # Only a warning if it may not exist: object stores answer 403 for what they do not have.

@@ -37,6 +37,9 @@ class Attestation(msgspec.Struct, frozen=True, omit_defaults=True):
         names = ("origin", "skill", "tool_sha256", "signed_on", "valid_until")
         return {name: str(getattr(self, name)) for name in names}
 
+    def differing_fields(self, predicate: dict[str, Any]) -> list[str]:
+        return [name for name, value in self.signed_fields().items() if predicate.get(name) != value]
+
     def payload(self) -> bytes:
         return "\n".join(self.signed_fields().values()).encode()
 

@@ -48,5 +48,5 @@ def find_fault(verifier: Verifier, attestation: Attestation, issuer: str) -> str
 
 
 def _predicate_fault(predicate: dict[str, Any], attestation: Attestation) -> str:
-    differing = [name for name, value in attestation.signed_fields().items() if predicate.get(name) != value]
+    differing = attestation.differing_fields(predicate)
     return f"the Sigstore bundle was signed for another {', '.join(differing)}" if differing else ""
