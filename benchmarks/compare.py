@@ -27,8 +27,8 @@ QUICK_ROWS = {
 # Each leaves 0 in `x` if its work came out right.
 _WORK = {
     "numbers": """
-        let x = -3245;
-        next: for (let i = 2; i < 30000; i++) {
+        let x = -1754;
+        next: for (let i = 2; i < 15000; i++) {
           for (let j = 2; j * j <= i; j++) if (i % j === 0) continue next;
           x++;
         }""",

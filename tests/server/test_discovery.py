@@ -73,15 +73,25 @@ def test_scopes_prefix_names_and_the_first_loaded_wins(load):
 
 
 def test_the_index_vetoes_artifacts_and_recipes(load):
-    files = Files().add("tool").add("recipe").add("inline", sha256="0" * 64).add("good")
+    files = Files().add("tool").add("recipe").add("inline", sha256="0" * 64).add("good").add("other")
     records = [
         {"name": "tool", "tool": "/other.js"},
         {"name": "recipe", "digest": "sha256:" + "0" * 64},
-        {"name": "good", "digest": "sha256:" + sha256(b"How to use good.")},
+        {"name": "other", "url": "/other.tar.gz", "digest": "sha256:" + "0" * 64},
+        {
+            "name": "good",
+            "url": "/" + files.path("good", "SKILL.md"),
+            "digest": "sha256:" + sha256(b"How to use good."),
+        },
     ]
     files[INDEX_JSON] = json.dumps({"skills": records}).encode()
     recipes = {name: skill.recipe and skill.recipe.text for name, skill in load(files).skills.items()}
-    assert recipes == {"recipe": None, "inline": None, "good": "How to use good."}
+    assert recipes == {
+        "recipe": None,
+        "inline": None,
+        "good": "How to use good.",
+        "other": "How to use other.",
+    }
 
 
 def test_a_recipe_in_an_archive(load):

@@ -1,6 +1,7 @@
 """Reads `/.well-known/agent-skills/index.json`, and pairs its records with the entries of llms.txt."""
 
 import json
+import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from itertools import product
@@ -117,6 +118,22 @@ def _located(reference: object, origin: Origin) -> str:
         return origin.join(reference) if isinstance(reference, str) else ""
     except OutsideOrigin:
         return ""
+
+
+def covered_path(record: Record, entry: Entry | None) -> str:
+    """The path of the file that a record of index.json covers. `entry` is its line in llms.txt."""
+    url = record.fields.get("url")
+    if isinstance(url, str) and re.match(r"/|\w+:", url):
+        return url
+    # Generators differ on where a relative one starts, so an entry's own link is the safer guide.
+    if entry:
+        return entry.url
+    return f"{INDEX_JSON.removesuffix('index.json')}{url}" if isinstance(url, str) else ""
+
+
+def covers_recipe(record: Record, entry: Entry, origin: Origin) -> bool:
+    """It may describe another file, such as an archive beside the SKILL.md that llms.txt links."""
+    return _located(covered_path(record, entry), origin) == _located(entry.url, origin)
 
 
 def disagreements(entry: Entry, record: Record, origin: Origin) -> list[str]:

@@ -7,6 +7,7 @@ When a call turns out to be slow, the main thread starts another reader.
 import os
 import threading
 import time
+from queue import SimpleQueue
 from typing import Any, BinaryIO
 
 from skillgauge_runtime.engines.stack import start_deep_thread
@@ -32,7 +33,9 @@ class Connection:
         self._revision = messages.ASSUMED
         self._reading = threading.Lock()  # Free only while the reader is away, running a call.
         self._writing = threading.Lock()
-        self._slots = threading.Semaphore(limits.concurrent_calls)
+        self._slots: SimpleQueue[None] = SimpleQueue()  # A semaphore, many times quicker than threading's.
+        for _ in range(limits.concurrent_calls):
+            self._slots.put(None)
         self._active = threading.Event()
         self._calls = 0
         self._cancelled: dict[Id | None, bool] = {}  # For each call in progress.
@@ -123,8 +126,9 @@ class Connection:
             return request.reply(None, self._revision) if request else None
         if request.method != methods.CALL:
             return methods.answer(request, self._catalog)[1]
-        with self._slots:
-            reply = None if self._cancelled.get(request.id) else methods.answer(request, self._catalog)[1]
+        self._slots.get()
+        reply = None if self._cancelled.get(request.id) else methods.answer(request, self._catalog)[1]
+        self._slots.put(None)
         return None if self._cancelled.pop(request.id, False) else reply
 
     def _write(self, reply: str) -> None:

@@ -62,11 +62,15 @@ def _check_collision(name: str, loaded: Collection[str], policy: Policy) -> None
         raise InputError("name collision: a tool of that name is already loaded")
 
 
+def admits_object(schema: dict[str, Any]) -> bool:
+    kinds = schema.get("type", "object")
+    return "object" in (kinds if isinstance(kinds, list) else [kinds])
+
+
 def _check_registration(entry: Entry, artifact: Artifact) -> None:
     if artifact.name != entry.name:
         raise InputError(f"its artifact registers {artifact.name!r}, not {entry.name!r}")
-    kinds = artifact.input_schema.get("type", "object")
-    if "object" not in (kinds if isinstance(kinds, list) else [kinds]):
+    if not admits_object(artifact.input_schema):
         raise InputError("its inputSchema does not admit an object, which is what arguments always are")
 
 

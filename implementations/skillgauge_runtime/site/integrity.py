@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from skillgauge_runtime.errors import InputError
-from skillgauge_runtime.formats.index import Record, disagreements
+from skillgauge_runtime.formats.index import Record, covers_recipe, disagreements
 from skillgauge_runtime.formats.llms_txt import Entry, MemoryLine
 from skillgauge_runtime.limits import Limits
 from skillgauge_runtime.site.source import FetchError, Source
@@ -68,7 +68,7 @@ def read_snapshot(source: Source, line: MemoryLine, limits: Limits) -> bytes:
 
 
 def read_recipe(source: Source, entry: Entry, records: Sequence[Record], limits: Limits) -> Recipe:
-    hashes = list(_recipe_hashes(entry, records))
+    hashes = list(_recipe_hashes(entry, [r for r in records if covers_recipe(r, entry, source.origin)]))
     data = read_verified(source, entry.url, hashes, limits.recipe_bytes, limits.fetch_seconds)
     if is_html(data):
         raise InputError(f"{entry.url}: the host sent an HTML page, not a SKILL.md")

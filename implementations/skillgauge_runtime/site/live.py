@@ -22,6 +22,7 @@ from skillgauge_runtime.version import VERSION
 if TYPE_CHECKING:
     import ssl
 
+_CONNECTIONS = 16
 _HEADERS = f"User-Agent: skillgauge/{VERSION}\r\nAccept: */*\r\nAccept-Encoding: gzip\r\n"
 # Shared by all origins, so that a gateway with hundreds of them does not run out of file descriptors.
 _POOL = Pool(size=64)
@@ -39,8 +40,9 @@ class LiveOrigin(Source):
         self._is_name = url.host_type == ada_url.HostType.DEFAULT
         self._port = int(url.port or (443 if self._secure else 80))
         self._headers = f"Host: {url.host}\r\n{_HEADERS}"
-        # A development server has a short listen queue, and a connection that overflows it waits a second.
-        self._connections = 6 if is_loopback(self._host) else 16
+        # A local server that closes every connection, such as `python -m http.server`, has a short listen
+        # queue, and a connection that overflows it waits a second.
+        self._connections = 6 if is_loopback(self._host) else _CONNECTIONS
 
     def send(self, request: Request, limit: int, deadline: float) -> Reply:
         message = self._message(request)
@@ -80,6 +82,7 @@ class LiveOrigin(Source):
                 response.feed(connection.recv(65536))
         finally:
             if response.reusable:
+                self._connections = _CONNECTIONS
                 _POOL.give(self, connection)
             else:
                 connection.close()
