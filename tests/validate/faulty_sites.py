@@ -105,6 +105,7 @@ ARTIFACTS = [
     error("ES-2.1-tool-served", ENTRY, "not a valid URL", meta={"tool": "http://["}),
     error("ES-2.1-tool-served", ENTRY, "HTML page", files={TOOL_JS: SHELL}),
     error("ES-2.2-input-schema", (TOOL_JS, 4), "admit an object", tool=TOOL.replace(b"object", b"string")),
+    error("RFC-2.1-url-resolves", ENTRY, "neither .zip", url="s.tgz", recipe=tarred("SKILL.md", RECIPE)),
     error("ES-2.2-artifact-loads", (TOOL_JS, 1), "UTF-16", tool=TOOL.decode().encode("utf-16")),
     error(
         "RFC-2.2-index-json", (INDEX, 1), "no `url`", files={INDEX: b'{"skills":[{"name":"a","digest":1}]}'}

@@ -9,6 +9,7 @@ from skillgauge_runtime.formats import archives
 from skillgauge_runtime.formats.llms_txt import LLMS_TXT, SHA256, Entry
 
 _LINK = Link("RFC-2.1-url-same-origin", "RFC-2.1-url-resolves", "RFC-2.1-url-resolves")
+_ARCHIVE_SIGNS = (b"PK\3\4", b"\x1f\x8b")
 
 
 def read_recipe(site: Site, url: str, at: Location) -> File | None:
@@ -24,6 +25,10 @@ def check_recipe(site: Site, entry: Entry) -> None:
         check_hash(site, "RFC-4.3-hash-matches", at, "sha256", declared, file)
     if _is_archive(entry.url):
         _check_archive(site, file)
+        return
+    if file.body.startswith(_ARCHIVE_SIGNS):
+        cause = f"{file.name} is an archive, but its name ends in neither .zip nor .tar.gz"
+        site.report("RFC-2.1-url-resolves", at, cause, "rename it")
         return
     for line, cause, fix in frontmatter.faults(file.body):
         site.report("RFC-2.1-valid-skill", Location(file.name, line), cause, fix)

@@ -135,7 +135,7 @@ def _binding(place: Place, field: str | None) -> Binding | None:
     if node.type in _DECLARED_FUNCTIONS and field == "name":
         return Binding(node, place.scope)
     if node.type == "variable_declarator" and (value := node.child_by_field_name("value")):
-        return Binding(value, place.scope)
+        return Binding(unwrap(value), place.scope)
     if given and node.type == "object_pattern" and not given.key:
         return given
     return given if given and node.type == "pair_pattern" else None

@@ -11,6 +11,7 @@ from skillgauge.validate.scopes import Scope, operator_of, parts, text, unwrap
 _OWNERS = {"globalThis": "", "host": "host."}
 _LONGEST_ALIAS = 4
 _DEEPEST = 50
+_MOST_COMMENTS = 10  # Spares reading a long function again at each of its calls.
 _COMPARISONS = {"<": operator.lt, ">": operator.gt}  # Minifiers write `typeof x < "u"`.
 _HAS = {"Object.hasOwn", "Reflect.has", "Object.prototype.hasOwnProperty.call"}
 
@@ -58,7 +59,7 @@ def resolve(node: Node, scope: Scope) -> tuple[Node, Scope]:
     node = unwrap(node)
     declaring = scope.declaring(text(node)) if "identifier" in node.type else None
     binding = declaring.names[text(node)] if declaring else None
-    return (unwrap(binding.value), binding.scope) if binding and not binding.key else (node, scope)
+    return (binding.value, binding.scope) if binding and not binding.key else (node, scope)
 
 
 class Value(NamedTuple):
@@ -157,10 +158,14 @@ class Evaluator:
 def _sole_result(function: Node) -> Node | None:
     """The `x` of `() => x` or `function () { return x }`."""
     parameters, body = function.child_by_field_name("parameters"), function.child_by_field_name("body")
-    if not parameters or parts(parameters) or any(each.type in ("async", "*") for each in function.children):
+    if (
+        not parameters
+        or parameters.named_child_count
+        or any(each.type in ("async", "*") for each in function.children)
+    ):
         return None
     if body and body.type == "statement_block":
-        statements = parts(body)
+        statements = parts(body) if body.named_child_count <= _MOST_COMMENTS else []
         returns = [each.type for each in statements] == ["return_statement"]
         return next(iter(parts(statements[0])), None) if returns else None
     return body
