@@ -55,10 +55,15 @@ class _Reader(io.RawIOBase):
         self.sock.close()
 
 
+class _Parser(http.client.HTTPResponse):
+    def flush(self) -> None:
+        """Its finalizer flushes a reader that the collector may have closed, and Python 3.13 prints that."""
+
+
 class Response:
     def __init__(self, reader: _Reader, verb: str) -> None:
         self._reader = reader
-        self._response = http.client.HTTPResponse(cast(socket.socket, reader), method=verb)
+        self._response = _Parser(cast(socket.socket, reader), method=verb)
         self._response.begin()
         self.status = self._response.status
         self.headers = {name.lower(): value for name, value in self._response.getheaders()}
