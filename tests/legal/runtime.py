@@ -16,10 +16,10 @@ from skillgauge_runtime.tools import skills
 from skillgauge_runtime.tools.tool import Tool, ToolResult
 from skillgauge_runtime.trust import verdicts
 from skillgauge_runtime.trust.verdicts import Standing
-from tests.mutants.attestations import count_as, show_verdicts
 from tests.mutants.guest import edit_source, run_first, serve_every_registration, wrap_handler
 from tests.mutants.memory import change_hits
 from tests.mutants.patching import change_result, patch, set_limits
+from tests.mutants.verdicts import count_as, show_verdicts
 
 
 def lower_the_limits():

@@ -7,9 +7,9 @@ from typing import NamedTuple
 from skillgauge.commands import serve
 from skillgauge_runtime.server.messages import REVISIONS
 from tests.legal import protocol, runtime
-from tests.mutants.attestations import drop_sigstore, show_verdicts
 from tests.mutants.guest import keep_state, share_context
 from tests.mutants.patching import change_result, set_limits
+from tests.mutants.verdicts import drop_sigstore, show_verdicts
 
 
 class Server(NamedTuple):
