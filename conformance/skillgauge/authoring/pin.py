@@ -5,10 +5,10 @@ from contextlib import suppress
 from typing import NamedTuple
 
 from skillgauge.authoring.draft import Draft
-from skillgauge.validate.hashes import KEEP_BYTES, covered_path, near_misses
+from skillgauge.validate.hashes import KEEP_BYTES, near_misses
 from skillgauge_runtime.errors import InputError
 from skillgauge_runtime.formats import attestations
-from skillgauge_runtime.formats.index import INDEX_JSON, BrokenIndex, Index, pair, parse_index
+from skillgauge_runtime.formats.index import INDEX_JSON, BrokenIndex, Index, covered_path, pair, parse_index
 from skillgauge_runtime.formats.json_text import Span, rewrite
 from skillgauge_runtime.formats.llms_txt import LLMS_TXT, Flaw
 from skillgauge_runtime.formats.origin import OutsideOrigin

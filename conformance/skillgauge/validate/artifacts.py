@@ -14,6 +14,7 @@ from skillgauge.validate.site import File, Link, Site
 from skillgauge_runtime.errors import GuestError, Kind
 from skillgauge_runtime.formats.llms_txt import LLMS_TXT, SHA256, Entry
 from skillgauge_runtime.sandbox import Sandbox
+from skillgauge_runtime.site.discovery import admits_object
 from skillgauge_runtime.site.integrity import sha256
 
 _LINK = Link("ES-2.1-tool-same-origin", "ES-2.1-tool-same-origin", "ES-2.1-tool-served")
@@ -85,8 +86,7 @@ class _ArtifactCheck:
             self._report_needs({MEMORY_SEARCH, *foreign} - defined)
 
     def _check_schema(self, schema: dict[str, Any]) -> None:
-        kinds = schema.get("type", "object")
-        if "object" not in (kinds if isinstance(kinds, list) else [kinds]):
+        if not admits_object(schema):
             cause = "the `inputSchema` does not admit an object, which is what arguments always are"
             fix = 'give it `type: "object"`, and make the value one of its `properties`'
             self._report("ES-2.2-input-schema", self._script.definition_line("inputSchema"), cause, fix)

@@ -1,26 +1,12 @@
 """Compares a declared hash with a file's exact bytes, and names the cause of a near miss."""
 
-import re
 from codecs import BOM_UTF8
 
 from skillgauge.validate.findings import Location
 from skillgauge.validate.site import File, Site
-from skillgauge_runtime.formats.index import INDEX_JSON, Record
-from skillgauge_runtime.formats.llms_txt import Entry
 from skillgauge_runtime.site.integrity import sha256
 
 KEEP_BYTES = "keep Git and editors from rewriting the file (`* -text` in .gitattributes)"
-
-
-def covered_path(record: Record, entry: Entry | None) -> str:
-    """The path of the file that a record of index.json covers. `entry` is its line in llms.txt."""
-    url = record.fields.get("url")
-    if isinstance(url, str) and re.match(r"/|\w+:", url):
-        return url
-    # Generators differ on where a relative one starts, so an entry's own link is the safer guide.
-    if entry:
-        return entry.url
-    return f"{INDEX_JSON.removesuffix('index.json')}{url}" if isinstance(url, str) else ""
 
 
 def near_misses(body: bytes) -> dict[str, str]:

@@ -3,7 +3,7 @@
 from collections.abc import Collection
 
 from skillgauge.validate.findings import Location
-from skillgauge.validate.hashes import check_hash, covered_path
+from skillgauge.validate.hashes import check_hash
 from skillgauge.validate.recipes import read_recipe
 from skillgauge.validate.site import File, Site
 from skillgauge_runtime.formats.index import (
@@ -11,6 +11,7 @@ from skillgauge_runtime.formats.index import (
     BrokenIndex,
     Index,
     Record,
+    covered_path,
     disagreements,
     parse_index,
 )

@@ -34,6 +34,8 @@ _NAMES = {"identifier", "shorthand_property_identifier", "shorthand_property_ide
 _MEMBERS = {"member_expression", "subscript_expression"}
 _WRAPPERS = {"parenthesized_expression", "sequence_expression"}
 _EXITS = {"return_statement", "throw_statement", "break_statement", "continue_statement"}
+# Passed over early, since they are many and can hold no variable.
+_INERT = {"string", "string_fragment", "number", "regex", "comment", "property_identifier"}
 _NOTED = {"import", "import_statement", "export_statement", "ERROR", *_NAMES, *_MEMBERS}
 
 _DEEPEST_SCOPE = 100  # Deeper ones are merged into it, which keeps look-ups cheap and raises no false alarm.
@@ -165,7 +167,7 @@ def _children(place: Place) -> Iterator[Place]:
     cursor = node.walk()
     more = cursor.goto_first_child()
     while more:
-        if (child := cursor.node) and child.is_named:
+        if (child := cursor.node) and child.is_named and child.type not in _INERT:
             field, parent = cursor.field_name, place.parent if child in passed_on else node
             target = _target(place, field, scope)
             binding = _keyed(_binding(place, field), node, child) if target else None
