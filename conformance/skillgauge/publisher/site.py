@@ -102,10 +102,9 @@ class Site(Record, frozen=True, kw_only=True):
 
     @property
     def combines(self) -> bool:
-        """Whether it can be one part of a larger site without touching the other parts."""
+        """Whether it can be one part of a larger site, and leave the other parts as they are."""
         return not (
-            self.saved
-            or self.neighbour
+            self.neighbour
             or self.dated
             or any(route.path.startswith("/") for route in self.route)
             or any(not memory.scope and memory != Memory() for memory in self.memory)

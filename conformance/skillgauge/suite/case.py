@@ -48,7 +48,7 @@ class Traits(Record, frozen=True, kw_only=True):
     needs: tuple[Need, ...] = ()
     mode: Mode | None = None
     alone: bool = False  # Its calls may harm the server, so it gets a launch of its own.
-    own_site: bool = False  # Merely loading its site may.
+    own_site: bool = False  # Merely loading its site may, so it stays off the combined site.
     waits: bool = False  # `--quick` leaves it out.
     stress: bool = False  # Meant to exhaust the server.
 
@@ -72,11 +72,18 @@ class Case(Traits, frozen=True, kw_only=True):
     @property
     def combines(self) -> bool:
         """Whether its skills can be part of the combined site."""
-        return isinstance(self.site, Site) and self.site.combines and not self.own_site
+        site = self.site
+        return isinstance(site, Site) and site.combines and not (self.own_site or site.saved)
+
+    @property
+    def risky(self) -> bool:
+        """Whether a faulty server may fail to load any site that has its skills."""
+        return not self.combines or (isinstance(self.site, Site) and bool(self.site.heading))
 
     @property
     def shares_launch(self) -> bool:
-        return (self.site is None or self.combines) and not (self.alone or self.stress)
+        whole = isinstance(self.site, Site) and not self.site.combines
+        return not (whole or self.alone or self.stress or (self.own_site and self.waits))
 
     def site_for(self, seed: int) -> Site | None:
         return self.site(seed) if callable(self.site) else self.site

@@ -7,16 +7,19 @@ from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from datetime import UTC, date, datetime
 from pathlib import Path
+from typing import Literal
 
 from skillgauge.publisher.site import Site
 from skillgauge.publisher.stage import Ports, Stage, publish, today
 from skillgauge.publisher.trust_files import write_trust_files
 from skillgauge.suite.case import Case, Mode
 from skillgauge.suite.launch import Launch
-from skillgauge.suite.origins import combined_site, fixed_ports, slots
+from skillgauge.suite.origins import fixed_ports, slots
+from skillgauge.suite.probes import PROBES
 from skillgauge.suite.target import Target
 
-_Group = tuple[bool, Mode]  # Whether it has the combined site, and its mode.
+# Cases that share a launch: those with no site, those of the combined site, and those with a risky one.
+_Group = tuple[Literal["plain", "combined", "risky"], Mode]
 _RESTARTS = 3  # A server that keeps spoiling a shared launch is faster to test without one.
 
 
@@ -28,7 +31,7 @@ class Launcher:
     def __init__(self, target: Target, cases: Sequence[Case]) -> None:
         self.target = target
         self.tied: Stage | None = None
-        self._cases = [case for case in cases if case.shares_launch]
+        self._cases = [case for case in (*PROBES, *cases) if case.shares_launch]
         self._folder = tempfile.TemporaryDirectory(prefix="skillgauge-")
         self._files = _files(target, Path(self._folder.name))
         self._lock = threading.Lock()
@@ -45,13 +48,11 @@ class Launcher:
 
     @contextmanager
     def shared(self, case: Case) -> Iterator[Launch]:
-        combined, mode = group = self._group(case)
+        kind, mode = group = self._group(case)
         with self._turns[group]:
             if group not in self._shared:
                 members = [each for each in self._cases if self._group(each) == group]
-                self._shared[group] = self._start(
-                    case, combined_site(members) if combined else {}, mode, today()
-                )
+                self._shared[group] = self._start([case] if kind == "plain" else members, mode, today())
             yield self._shared[group]
 
     def spoil(self, case: Case, launch: Launch) -> None:
@@ -63,8 +64,8 @@ class Launcher:
                 self._end(self._shared.pop(group))
 
     @contextmanager
-    def own(self, case: Case, site: Site | None, day: date) -> Iterator[Launch]:
-        launch = self._start(case, {case.id: site} if site else {}, self._group(case)[1], day)
+    def own(self, case: Case, day: date) -> Iterator[Launch]:
+        launch = self._start([case], self._group(case)[1], day)
         try:
             yield launch
         finally:
@@ -81,14 +82,17 @@ class Launcher:
 
     def _group(self, case: Case) -> _Group:
         mode = case.mode if case.mode and self.target.switches_mode else self.target.attestations
-        return case.site is not None and self.target.origins == "launched", mode or "advisory"
+        if case.site is None or self.target.origins != "launched":
+            return "plain", mode or "advisory"
+        return "risky" if case.risky else "combined", mode or "advisory"
 
-    def _start(self, case: Case, sites: Mapping[str, Site], mode: Mode, day: date) -> Launch:
+    def _start(self, cases: Sequence[Case], mode: Mode, day: date) -> Launch:
+        sites = {case.id: site for case in cases if (site := case.site_for(self.target.seed))}
         if self.target.launched and not self.target.runs_in_parallel:
             while self._shared:
                 self._end(self._shared.popitem()[1])
         env = {"TZ": _zone_on_another_day()} if any(site.dated for site in sites.values()) else {}
-        launch = Launch(self.target, self._stage(case, sites, day), mode, self._files, env)
+        launch = Launch(self.target, self._stage(cases, sites, day), mode, self._files, env)
         with self._lock:
             if not self._closed:
                 self._live.add(launch)
@@ -96,11 +100,13 @@ class Launcher:
         launch.close()
         raise Closed
 
-    def _stage(self, case: Case, sites: Mapping[str, Site], day: date) -> Stage | None:
+    def _stage(self, cases: Sequence[Case], sites: Mapping[str, Site], day: date) -> Stage | None:
         target = self.target
         if target.origins == "launched":
-            return publish(sites, target.hosting, Ports(), day, lookalike="lookalike" in case.needs)
+            lookalike = not target.public_url and any("lookalike" in case.needs for case in cases)
+            return publish(sites, target.hosting, Ports(), day, lookalike=lookalike)
         if target.origins == "fixed":
+            [case] = cases
             ports = fixed_ports(slots()[case.id], sites.get(case.id, Site()), target.first_port, day)
             return publish(sites, target.hosting, ports, day, patience=target.timeout)
         return Stage(self.tied.addresses, self.tied.logs) if self.tied else None

@@ -83,7 +83,7 @@ class Runner:
     def _first_look(self) -> None:
         launcher, probe = self._launcher, probes.control
         shared = launcher.can_share(probe)
-        with launcher.shared(probe) if shared else launcher.own(probe, None, today()) as launch:
+        with launcher.shared(probe) if shared else launcher.own(probe, today()) as launch:
             try:
                 session = launch.session()
             except ServerFault as fault:
@@ -141,7 +141,7 @@ class Runner:
     def _alone(self, case: Case) -> Attempt:
         while True:
             day, site = today(), case.site_for(self.target.seed)
-            with self._launcher.own(case, site, day) as launch:
+            with self._launcher.own(case, day) as launch:
                 final = self._attempt(case, launch, alone=self.target.origins == "launched")
             if not (site and site.dated and today() != day):  # Else midnight passed under its feet.
                 return final
@@ -163,7 +163,7 @@ class Runner:
         deadline = time.monotonic() + self.target.limits.seconds
         while time.monotonic() < deadline:
             with (
-                self._launcher.own(probes.control, None, today()) as launch,
+                self._launcher.own(probes.control, today()) as launch,
                 contextlib.suppress(ServerFault),
             ):
                 launch.session()
