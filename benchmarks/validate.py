@@ -41,8 +41,15 @@ def site(skills: int) -> dict[str, bytes]:
     return files | {"llms.txt": "".join(["# Items\n\n## Skills\n\n", *entries]).encode()}
 
 
+def write_site(folder: Path, skills: int) -> Path:
+    for name, data in site(skills).items():
+        (folder / name).parent.mkdir(parents=True, exist_ok=True)
+        (folder / name).write_bytes(data)
+    return folder
+
+
 def medians(commands: list[list[str]], runs: int) -> list[float]:
-    """Whole processes, in turns, after one round that warms the caches. Each must pass the site."""
+    """Whole processes, in turns, after one round that warms the caches. Each must succeed."""
     rounds = [[_seconds(command) for command in commands] for _ in range(runs + 1)]
     return [statistics.median(times) for times in zip(*rounds[1:], strict=True)]
 
@@ -60,9 +67,7 @@ def main() -> None:
     options = parser.parse_args()
     for skills in 3, 1000:
         with tempfile.TemporaryDirectory() as folder:
-            for name, data in site(skills).items():
-                Path(folder, name).parent.mkdir(parents=True, exist_ok=True)
-                Path(folder, name).write_bytes(data)
+            write_site(Path(folder), skills)
             print(f"folder, {skills:,} skills: {medians([[*OURS, folder]], options.runs)[0]:.2f} s")
     with closing(Listener("127.0.0.1", 0)) as host:
         host.pages = {
