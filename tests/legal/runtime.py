@@ -18,7 +18,7 @@ from skillgauge_runtime.trust import verdicts
 from skillgauge_runtime.trust.verdicts import Standing
 from tests.mutants.guest import edit_source, run_first, serve_every_registration, wrap_handler
 from tests.mutants.memory import change_hits
-from tests.mutants.patching import change_result, patch, set_limits
+from tests.mutants.patching import change_result, patch, set_limits, skip
 from tests.mutants.verdicts import count_as, show_verdicts
 
 
@@ -48,6 +48,18 @@ def log_events_without_names():
     def _(_log, message):
         event = "ready" if re.search(r"\d skills? loaded$", message) else "rejected"
         print(json.dumps({"at": time.time(), "event": event}), file=sys.stderr, flush=True)
+
+
+def log_one_summary(summarise):
+    """`summarise(loaded, refused)` gets the names of the skills, and of whatever else was left out."""
+    skip(sites, "log")
+
+    @patch(sites, "discover")
+    def _(discover, *args):
+        site = discover(*args)
+        refused = [re.search(r"\w*\d\w*_\w+|$", line)[0] or "llms.txt" for line in site.diagnostics]
+        print(summarise(list(site.skills), refused), file=sys.stderr, flush=True)
+        return site
 
 
 def log_each_skill():

@@ -1,12 +1,13 @@
 """Servers that are odd but legal. Each makes many choices that do not bear on one another."""
 
+import json
 import os
 from collections.abc import Callable
 from typing import NamedTuple
 
 from skillgauge.commands import serve
 from skillgauge_runtime.server.messages import REVISIONS
-from tests.legal import protocol, runtime
+from tests.legal import protocol, runtime, tools
 from tests.mutants.guest import keep_state, share_context
 from tests.mutants.patching import change_result, set_limits
 from tests.mutants.verdicts import drop_sigstore, show_verdicts
@@ -73,10 +74,6 @@ def marks_only_attested_skills():
     show_verdicts(lambda description, verdict: "\N{CHECK MARK} " * (verdict == "attested") + description)
 
 
-def verdicts_in_the_log():
-    runtime.log_verdicts()
-
-
 def advisory_only():
     protocol.discover_at_the_first_request()
 
@@ -86,11 +83,20 @@ def enforcing_only():
     runtime.show_no_verdict()
 
 
+def logs_one_line_of_names():
+    runtime.log_one_summary(lambda loaded, refused: json.dumps({"loaded": loaded, "refused": refused}))
+
+
+def logs_one_line_of_counts():
+    runtime.log_one_summary(lambda loaded, refused: f"{len(loaded)} loaded, {len(refused)} refused")
+
+
 def speaks_one_revision():
     protocol.speak_only(os.environ["REVISION"])
 
 
 _ONE_MODE = ("--sigstore-root", "--attestations")
+_DIAGNOSTICS = ("integrity.mismatch-reported", "scopes.collision-reported", "snapshot.mismatch-reported")
 _TAGS = r"^\((?:(?P<attested>reviewed)|(?P<expired>lapsed)|(?P<invalid>FORGED)|(?P<unattested>unreviewed))\)"
 
 SERVERS = {
@@ -113,7 +119,11 @@ SERVERS = {
             ("attestations",),
             settings={"verdict_pattern": "^(?P<attested>\N{CHECK MARK})", "features": ("no-sigstore",)},
         ),
-        Server(verdicts_in_the_log, ("attestations",)),
+        Server(logs_one_line_of_names, _DIAGNOSTICS),
+        Server(logs_one_line_of_counts, _DIAGNOSTICS),
+        Server(tools.other_wasm_tools, ("wasm",)),
+        Server(tools.other_command_tool, ("command",)),
+        Server(runtime.log_verdicts, ("attestations",)),
         Server(advisory_only, ("attestations",), without=_ONE_MODE, absent=("modes.enforcing",)),
         Server(enforcing_only, ("attestations",), without=_ONE_MODE, absent=("modes.advisory",)),
     )

@@ -14,7 +14,7 @@ from tests.mutants.target import patched_target
 @pytest.mark.slow
 @pytest.mark.parametrize("server", SERVERS.values(), ids=SERVERS)
 def test_it_conforms(server, tmp_path):
-    target = patched_target(server.patch, server.transport, (*server.without, "--command"), **server.settings)
+    target = patched_target(server.patch, server.transport, server.without, **server.settings)
     (tmp_path / "target.toml").write_text(tomlkit.dumps(msgspec.to_builtins(target)), "utf-8")
     command = [sys.executable, "-m", "skillgauge", "test", "--target", "target.toml", "--report", "."]
     command += [f"--only={name}" for name in server.only]
@@ -26,5 +26,6 @@ def test_it_conforms(server, tmp_path):
     verdicts = report["targets"][0]["verdicts"]
     assert run.returncode == 0
     assert warned == set(server.warnings)
-    assert {verdicts[name]["verdict"] for name in server.only if name in PROFILES} == {"conformant"}
+    assert {verdicts[name]["verdict"] for name in server.only if name in PROFILES} <= {"conformant"}
+    assert {outcomes[id] for id in server.only if id in outcomes and id not in server.absent} <= {"pass"}
     assert {outcomes[id] for id in server.absent} <= {"not-applicable"}

@@ -12,7 +12,7 @@ from skillgauge_runtime.server import methods, sites
 from skillgauge_runtime.site import discovery, integrity, memories
 from skillgauge_runtime.site.discovery import _Discovery
 from skillgauge_runtime.site.skill import Skill
-from skillgauge_runtime.site.source import Missing
+from skillgauge_runtime.site.source import Missing, Source
 from skillgauge_runtime.tools import skills
 from tests.mutants.guest import serve_every_registration
 from tests.mutants.patching import change_result, crash, patch, recover, skip
@@ -277,6 +277,17 @@ def finds_collisions_within_a_scope_only():
 @mutant("ES-2.5-first-wins")
 def skips_a_namesake_in_silence():
     mute("name collision")
+
+
+@mutant("ES-2.5-first-wins")
+@mutant("ES-3.1-mismatch-observable")
+@mutant("ES-3.5-mismatch-observable")
+def logs_each_request_and_no_refusal():
+    mute("")
+    patch(Source, "read")(
+        lambda read, self, path, *limits: sites.log(f"GET {path}") or read(self, path, *limits)
+    )
+    change_result(sites, "skill_tools", lambda made: sites.log(f"tools: {[t.name for t in made]}") or made)
 
 
 @mutant("ES-2.5-first-wins")

@@ -1,16 +1,8 @@
-"""Where their READMEs are silent, the wasm and command profiles accept another choice than ours."""
+"""Choices that the wasm and command profiles leave open, each made otherwise than we make it."""
 
 import json
-from contextlib import closing
 
-import pytest
-
-from skillgauge.report.model import Outcome
-from skillgauge.suite.bundled import bundled_target
-from skillgauge.suite.loader import all_cases
-from skillgauge.suite.runner import Runner
 from tests.mutants.patching import patch
-from tests.mutants.registry import serve_command
 
 
 def other_wasm_tools():
@@ -56,13 +48,3 @@ def other_command_tool():
 
         schema = {"type": "object", "properties": {"cwd": {"type": "string"}, "argv": {"type": "array"}}}
         return ours._replace(call=execute, input_schema=schema)
-
-
-@pytest.mark.slow
-@pytest.mark.parametrize(("profile", "change"), [("wasm", other_wasm_tools), ("command", other_command_tool)])
-def test_every_case_passes(profile, change):
-    cases = [case for case in all_cases() if case.profile == profile]
-    with closing(Runner(bundled_target("wasmtime", "stdio", serve_command(change)), cases)) as runner:
-        results = [runner.run(case).result for case in cases]
-    assert results
-    assert [result for result in results if result.outcome is not Outcome.PASS] == []
