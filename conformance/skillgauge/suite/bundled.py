@@ -8,6 +8,7 @@ from collections.abc import Sequence
 from skillgauge.suite.target import Target
 
 SERVE = (sys.executable, "-m", "skillgauge", "serve")
+_LIMITS = {"wasmtime": "--gas 5000000 --wasm-timeout 1", "python": "--gas 200000 --wasm-timeout 3"}
 
 
 def bundled_target(backend: str, transport: str, serve: Sequence[str] = SERVE) -> Target:
@@ -17,7 +18,7 @@ def bundled_target(backend: str, transport: str, serve: Sequence[str] = SERVE) -
         *("--backend", backend, "--wasm", "--command", "fixture={command}"),
         *("--attestations", "{mode}", "--reviewers", "{reviewers}"),
         # Less than the defaults, which would double the time of a run.
-        *("--fetch-timeout", "4", "--wasm-timeout", "1" if backend == "wasmtime" else "3"),
+        *("--fetch-timeout", "4", *_LIMITS[backend].split()),
         *(("--sigstore-root", "{sigstore_root}") if sigstore else ()),
     )
     token = secrets.token_urlsafe()
