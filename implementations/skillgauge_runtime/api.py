@@ -107,5 +107,8 @@ class _Supplied(Source):
             raise FetchError(f"no reply was supplied for {request.method} {request.path}")
         return self._source.send(request, limit, deadline)
 
+    def hides(self, url: str) -> bool:
+        return bool(self._source and self._source.hides(url))
+
     def map(self, function: Callable[[_Item], _Result], items: Iterable[_Item]) -> list[_Result]:
         return self._source.map(function, items) if self._source else super().map(function, items)

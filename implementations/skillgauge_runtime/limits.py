@@ -38,8 +38,11 @@ class Limits(NamedTuple):
 
     # The server
     message_bytes: int = 16 * MB
+    connections: int = 1_000
+    client_seconds: float = 75.0  # Longer than clients keep an idle connection, so they never race our close.
     concurrent_calls: int = 16  # For each origin.
     waiting_calls: int = 112  # Likewise. More are refused over HTTP, and not read yet over stdio.
+    pending_bytes: int = 64 * MB  # Likewise. The large HTTP messages that are not answered yet.
     cache_seconds: float = 60.0  # How long a gateway keeps what it discovered.
     cache_bytes: int = 256 * MB  # What a gateway keeps for all origins together.
 

@@ -8,7 +8,7 @@ import subprocess
 import sys
 import threading
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from contextlib import suppress
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import IO
 
@@ -114,6 +114,43 @@ def cap_own_memory(extra_bytes: int) -> None:
         if used := _status_bytes("self", "VmData"):
             with suppress(ValueError):  # A tighter cap is already in force.
                 resource.setrlimit(resource.RLIMIT_DATA, (used + extra_bytes,) * 2)
+
+
+def allow_open_files(count: int) -> None:
+    """Raise this process's limit that far, if it may. The usual one is 256 or 1,024."""
+    if sys.platform != "win32":
+        import resource
+
+        soft, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
+        if soft != resource.RLIM_INFINITY and soft < count:
+            with suppress(ValueError, OSError):
+                most = count if hard == resource.RLIM_INFINITY else min(count, hard)
+                resource.setrlimit(resource.RLIMIT_NOFILE, (most, hard))
+
+
+def blocking_copy(descriptor: int) -> int:
+    """A duplicate that waits. A launcher may hand down a pipe that it has set not to."""
+    copy = os.dup(descriptor)
+    if sys.platform != "win32":
+        os.set_blocking(copy, True)
+    return copy
+
+
+@contextmanager
+def exclusive(folder: Path) -> Iterator[None]:
+    """Take turns with other processes that ask for this folder. Windows, and some mounts, cannot."""
+    if sys.platform == "win32":
+        yield
+    else:
+        import fcntl
+
+        descriptor = os.open(folder, os.O_RDONLY)
+        try:
+            with suppress(OSError):
+                fcntl.flock(descriptor, fcntl.LOCK_EX)
+            yield
+        finally:
+            os.close(descriptor)
 
 
 def has_input(pipe: IO[bytes], seconds: float | None) -> bool:

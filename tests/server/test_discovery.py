@@ -1,6 +1,7 @@
 import io
 import json
 import zipfile
+from concurrent.futures import ThreadPoolExecutor
 
 import jsonschema_rs
 import pytest
@@ -202,6 +203,62 @@ def test_the_lock_refuses_a_change_until_it_is_updated(load, tmp_path):
     assert "s" not in load(old, lock=updating).skills
     new[new.path("same", "SKILL.md")] = b"Other advice."
     assert list(load(new, lock=Lock(path)).skills) == ["s"]
+
+
+def test_servers_that_share_a_lock_lose_no_pin(tmp_path):
+    path, sites = tmp_path / "skills.lock", [f"http://localhost/{number}" for number in range(40)]
+    with ThreadPoolExecutor(8) as pool:
+        list(pool.map(lambda site: Lock(path).record(site, {"s": ("0" * 64, None)}), sites))
+    assert set(json.loads(path.read_text())["sites"]) == set(sites)
+
+
+def test_a_running_server_heeds_what_another_has_pinned(load, tmp_path):
+    running = Lock(tmp_path / "skills.lock")
+    load(Files().add("s"), lock=Lock(tmp_path / "skills.lock"))
+    assert not load(Files().add("s", artifact("s", "return 2")), lock=running).skills
+
+
+def test_a_folders_pins_survive_a_move_a_swapped_link_and_another_spelling(tmp_path, policy):
+    def skills(home, folder):
+        return list(discover(open_source(home / folder), policy._replace(lock=Lock(home / "lock"))).skills)
+
+    home = tmp_path / "here"
+    for number in "12":
+        Files().add("s", artifact("s", f"return {number}")).write(home / number)
+    (home / "current").symlink_to("1")
+    assert skills(home, "current") == ["s"]
+    home = home.rename(tmp_path / "there")
+    (home / "current").unlink()
+    (home / "current").symlink_to("2")
+    assert skills(home, "current") == skills(home, "2") == []
+
+
+@pytest.mark.parametrize(
+    ("link", "served"),
+    [(".env", False), (".git/config", False), ("link/SKILL.md", False), (".agents/SKILL.md", True)],
+)
+def test_a_recipe_cannot_be_a_folders_hidden_file(load, tmp_path, link, served):
+    files = Files().add("s")
+    files["llms.txt"] = files["llms.txt"].replace(files.path("s", "SKILL.md").encode(), link.encode())
+    files |= dict.fromkeys([".env", ".git/config", ".agents/SKILL.md"], b"text")
+    (tmp_path / "site/link").mkdir(parents=True)
+    (tmp_path / "site/link/SKILL.md").symlink_to("../.env")
+    assert bool(load(files).skills["s"].recipe) == served
+
+
+def test_an_llms_txt_of_endless_tiny_entries_is_refused(load):
+    files = Files().add("s")
+    files["llms.txt"] += b"- a\n" * 1_000_000
+    with pytest.raises(InputError, match="more than 50,000 entries"):
+        load(files)
+
+
+def test_namesakes_in_both_files_do_not_multiply(load):
+    files = Files().add("s")
+    files["llms.txt"] += b"- [a](u):\n" * 500
+    files[INDEX_JSON] = json.dumps({"skills": [{"name": "a", "url": "u"}] * 500}).encode()
+    site = load(files)
+    assert list(site.skills) == ["s"] and "more than 100,000 times" in site.diagnostics[-1]
 
 
 @pytest.mark.parametrize(

@@ -130,8 +130,9 @@ def test_only_allowed_origins_are_served_or_contacted(url, hosts):
     assert not hosts[-1].log
 
 
-def test_concurrent_misses_share_one_discovery(url, hosts):
+def test_concurrent_misses_share_one_discovery(serve, hosts):
     site = hosts[2]
+    url = serve("--http", "0", "--allow-origin", site.url).url
     site.pages["/llms.txt"] = site.pages["/llms.txt"]._replace(delay=0.2)
     with ThreadPoolExecutor(8) as pool:
         statuses = pool.map(

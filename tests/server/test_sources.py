@@ -1,14 +1,16 @@
 import gzip
+import json
 import os
 import socket
 import threading
 import time
+from contextlib import closing
 
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from skillgauge.publisher.listener import Page
+from skillgauge.publisher.listener import Listener, Page
 from skillgauge_runtime.site.address import open_source
 from skillgauge_runtime.site.response import Response
 from skillgauge_runtime.site.source import FetchError, Missing, Request, TooLarge
@@ -46,8 +48,14 @@ def read(site, path="/", seconds=10):
         b"HTTP/1.1 103 Early Hints\r\nContent-Encoding: br\r\n\r\n" + HELLO,
         GZIP + gzip.compress(b"he") + gzip.compress(b"llo"),
         HELLO + OK + b"Content-Length: 5\r\n\r\nextra",
+        OK + b"Upgrade: h2,h2c\r\nConnection: Upgrade\r\nContent-Length: 5\r\n\r\nhello",
+        OK + b"Content-Encoding: UTF-8\r\n\r\nhello",
+        OK + b"Content-Encoding: gzip,aws-chunked\r\n\r\n" + gzip.compress(b"hello"),
+        GZIP + gzip.compress(b"hello") + b"\0\0\n",
+        HELLO.replace(b"\r", b""),
+        OK + b"Transfer-Encoding: chunked\r\n\r\n5  \r\nhello\r\n0\r\n\r\n",
     ],
-    ids=["length", "until-close", "chunked", "early-hints", "gzip", "second-reply"],
+    ids=lambda data: ascii(data[9:60].partition(b"\x1f")[0]),
 )
 def test_framings(raw_host, data):
     assert read(raw_host(sends(data))) == b"hello"
@@ -61,6 +69,8 @@ def test_framings(raw_host, data):
         (sends(GZIP + gzip.compress(b"hello")[:-4]), "cut short"),
         (sends(GZIP + b"plain text"), "not valid HTTP"),
         (sends(OK + b"Content-Encoding: br\r\n\r\nx"), "'br'"),
+        (sends(OK + b"Content-Encoding: gzip, br\r\n\r\nx"), "'gzip, br'"),
+        (repeats(GZIP + gzip.compress(b"hello"), bytes(9999)), "headers or framing"),
         (sends(GZIP + gzip.compress(bytes(20 << 20), 1)), "larger than the limit of 1,000"),
         (repeats(OK + b"\r\n", b"x" * 999), "larger than the limit"),
         (repeats(OK, b"A: b\r\n" * 999), "headers or framing"),
@@ -84,6 +94,24 @@ def test_a_stalled_name_look_up_times_out_too(host, monkeypatch):
         read(f"http://localhost:{host().port}", seconds=0.05)
     released.set()
     monkeypatch.undo()
+
+
+def test_an_address_family_that_the_kernel_lacks_is_passed_over(raw_host, monkeypatch):
+    url, look_up = raw_host(sends(HELLO)), socket.getaddrinfo
+    lacking = (255, socket.SOCK_STREAM, 0, "", ("::1", 0))
+    monkeypatch.setattr(socket, "getaddrinfo", lambda *args, **kind: [lacking, *look_up(*args, **kind)])
+    assert read(url) == b"hello"
+
+
+@pytest.mark.parametrize("address", ["127.0.0.1", "::1"])
+def test_either_address_family(address):
+    try:
+        listener = Listener(address, 0)
+    except OSError:
+        pytest.skip(f"this machine has no {address}")
+    with closing(listener):
+        listener.pages = {"/": Page(b"", behaviour="echo")}
+        assert json.loads(read(listener.url))["headers"]["host"] == listener.url.removeprefix("http://")
 
 
 @pytest.mark.parametrize("method", ["GET", "POST"])

@@ -1,6 +1,7 @@
 import json
 import os
 import signal
+import subprocess
 
 import jsonschema_rs
 import pytest
@@ -12,6 +13,7 @@ from skillgauge.publisher.listener import Page
 from skillgauge_runtime.limits import Limits
 from skillgauge_runtime.server import messages, methods
 from skillgauge_runtime.server.catalog import Catalog
+from tests.server.conftest import SERVE
 from tests.server.sites import FETCH, Files, artifact
 from tests.server.wire import MODERN, call, request
 
@@ -134,6 +136,32 @@ def test_calls_in_flight_are_answered_after_stdin_ends_unless_cancelled(serve, s
     assert server.process.returncode == 0
 
 
+def test_pipes_that_were_set_not_to_block(site):
+    (stdin, requests), (replies, stdout) = os.pipe(), os.pipe()
+    for end in stdin, stdout:
+        os.set_blocking(end, False)
+    with (
+        subprocess.Popen([*SERVE, site.url], stdin=stdin, stdout=stdout),
+        os.fdopen(replies, "rb") as incoming,
+    ):
+        os.close(stdin)
+        os.close(stdout)
+        with os.fdopen(requests, "w", buffering=1) as outgoing:
+            for value in "small", "x" * 500_000:
+                print(json.dumps(call("echo", value=value)), file=outgoing)
+                assert json.loads(incoming.readline())["result"]["structuredContent"] == {"result": value}
+
+
+@pytest.mark.parametrize(
+    ("data", "cause"),
+    [(b"[" * 200_000, "nests deeper"), (b"[" + b"[]," * 1_000_000 + b"1]", "1,000,000 values")],
+    ids=["deep", "long"],
+)
+def test_a_message_that_would_swell_when_parsed_is_refused(data, cause):
+    with pytest.raises(messages.RpcError, match=cause):
+        messages.parse(data, Limits(json_depth=10**6))
+
+
 def test_ctrl_c_is_quiet_even_during_a_call(serve, site):
     server = serve(site.url)
     server.send(call("fetch", **{"with": ["/stall"]}))
@@ -159,6 +187,8 @@ def test_serving_imports_nothing_heavy(serve, site):
         (["ftp://localhost"], "not an http"),
         (["--allow-origin", "http://localhost"], "--allow-origin needs --http"),
         ([".", "--attestations", "enforcing"], "needs --reviewers"),
+        (["--http", "0", "--allow-origin", ","], "names no origin"),
+        ([".", "--concurrent-calls", "999999999999"], "at most"),
         (["--wasm", "--http", "0"], "need a bearer token"),
         ([".", "--http", "0", "--host", "0.0.0.0"], "beyond loopback"),
     ],

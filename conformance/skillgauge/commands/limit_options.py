@@ -3,10 +3,13 @@
 import argparse
 import re
 
+from skillgauge_runtime.errors import InputError
 from skillgauge_runtime.limits import KB, MB, Limits
 
 _UNITS = {"": 1, "KB": KB, "MB": MB, "GB": KB * MB}
 _MAX_SECONDS = 86_400
+_MAX_BYTES = 1024 * _UNITS["GB"]
+_MAX_AT_ONCE = 100_000
 
 
 def option_name(field: str) -> str:
@@ -27,7 +30,10 @@ def add_limits(parser: argparse.ArgumentParser) -> None:
 
 
 def read_limits(options: argparse.Namespace) -> Limits:
-    return Limits(*(getattr(options, field) for field in Limits._fields))
+    limits = Limits(*(getattr(options, field) for field in Limits._fields))
+    if limits.concurrent_calls > _MAX_AT_ONCE:
+        raise InputError(f"--concurrent-calls is at most {_MAX_AT_ONCE:,}: each call takes a thread")
+    return limits
 
 
 def _shown(default: float, unit: str) -> str:
@@ -45,7 +51,9 @@ def _count(text: str) -> float:
 def _size(text: str) -> float:
     if not (match := re.fullmatch(r"([1-9][0-9]{0,9}) ?([KMG]B|)", text.upper())):
         raise argparse.ArgumentTypeError(f"{text!r} is not a size such as 65536, 512KB or 8MB")
-    return int(match[1]) * _UNITS[match[2]]
+    if (size := int(match[1]) * _UNITS[match[2]]) > _MAX_BYTES:
+        raise argparse.ArgumentTypeError(f"{text!r} is more than 1024GB")
+    return size
 
 
 def _seconds(text: str) -> float:

@@ -190,6 +190,8 @@ def _serve_http(options: argparse.Namespace, limits: Limits) -> None:
     from skillgauge_runtime.server.sites import offer
 
     allowed = [parse_origin(word) for text in options.allow_origin for word in text.replace(",", " ").split()]
+    if options.allow_origin and not allowed:
+        raise InputError("--allow-origin names no origin")
     source, tools = _source(options), _own_tools(options, limits)
     default = _catalog(source, policy, tools) if source or tools else None
     gateway = Gateway(limits, default, source.origin if source else None)

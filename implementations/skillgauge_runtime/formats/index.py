@@ -15,6 +15,7 @@ from skillgauge_runtime.formats.origin import Origin, OutsideOrigin
 INDEX_JSON = ".well-known/agent-skills/index.json"
 ATTESTATIONS_JSON = ".well-known/agent-skills/attestations.json"
 MAX_VALUES = 200_000
+MAX_PAIRS = 100_000
 
 
 class BrokenIndex(InputError):
@@ -81,6 +82,7 @@ def pair(entries: Sequence[Entry], records: Sequence[Record], origin: Origin) ->
 
     A record has no scope, so among namesakes it goes to those that share its `url`, then its `tool`,
     then its hash. One that shares none of them goes to each namesake that has no record of its own.
+    Raises `InputError` past `MAX_PAIRS`: namesakes on both sides multiply.
     """
     lines: dict[tuple[str, ...], list[int]] = defaultdict(list)
     for entry in entries if records else ():
@@ -89,9 +91,12 @@ def pair(entries: Sequence[Entry], records: Sequence[Record], origin: Origin) ->
                 lines[key].append(entry.line)
     paired: dict[int, list[Record]] = defaultdict(list)
     by_name_alone: dict[str, Record] = {}
+    pairs = 0
     for record in records:
         keys = _keys(record.name, record.fields.get("url"), record.fields, origin)
         if closest := next((key for key in keys if any(key[1:]) and key in lines), None):
+            if (pairs := pairs + len(lines[closest])) > MAX_PAIRS:
+                raise InputError(f"index.json repeats entries of llms.txt more than {MAX_PAIRS:,} times")
             for line in lines[closest]:
                 paired[line].append(record)
         else:

@@ -57,7 +57,10 @@ def check_length(text: str, limit: int) -> None:
 def decode(text: str, depth: int = MAX_DEPTH) -> Any:
     """Raises `ValueError`; for a fault of syntax that is a `json.JSONDecodeError`, with its place."""
     check_depth(text, depth)
-    return _DECODER.decode(text)
+    try:
+        return _DECODER.decode(text)
+    except RecursionError:  # Under a `depth` that was raised very far.
+        raise ValueError("it nests deeper than Python can read") from None
 
 
 def members(text: str, start: int) -> Iterator[tuple[str, Any, Span]]:

@@ -6,9 +6,12 @@ from collections.abc import Iterator
 from enum import StrEnum
 from typing import Any, NamedTuple
 
-from skillgauge_runtime.formats.json_text import Span, decode, lossless, members
+from skillgauge_runtime.errors import InputError
+from skillgauge_runtime.formats.json_text import Span, check_length, decode, lossless, members
 
 LLMS_TXT = "llms.txt"
+MAX_FINDINGS = 50_000
+_MAX_METADATA_VALUES = 1_000
 SHA256 = re.compile(r"[0-9a-f]{64}")
 SCOPE = re.compile(r"[a-z][a-z0-9_-]*")
 
@@ -98,7 +101,7 @@ class _Line(NamedTuple):
 
 
 def parse_llms_txt(data: bytes) -> LlmsTxt:
-    """Never fails: what cannot be read becomes a problem at its line."""
+    """What cannot be read becomes a problem at its line. Raises `InputError` only past `MAX_FINDINGS`."""
     heading, inside = None, False
     entries: list[Entry] = []
     memories: list[MemoryLine] = []
@@ -123,6 +126,8 @@ def parse_llms_txt(data: bytes) -> LlmsTxt:
                 problems.append(Problem(line.number, Flaw.MEMORY_PLACEMENT, message))
         elif problem := _near_miss(line, inside):
             problems.append(problem)
+        if len(entries) + len(memories) + len(problems) + len(misplaced) > MAX_FINDINGS:
+            raise InputError(f"{LLMS_TXT} has more than {MAX_FINDINGS:,} entries and faulty lines")
     if heading is None:
         problems += misplaced
     elif not entries:
@@ -187,6 +192,7 @@ def _comment(line: _Line, start: int) -> tuple[dict[str, Any], dict[str, Span]]:
     if not line.text.endswith("-->"):
         raise ValueError("the comment must close with `-->` at the end of the line")
     body = line.text[start:-3].rstrip()
+    check_length(body, _MAX_METADATA_VALUES)
     try:
         value = decode(body)
     except json.JSONDecodeError as error:

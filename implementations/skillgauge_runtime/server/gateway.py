@@ -2,7 +2,8 @@
 
 import asyncio
 import time
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
 from functools import partial
 from urllib.parse import parse_qs
 
@@ -23,6 +24,7 @@ Discover = Callable[[Source, Site | None], Offer]
 
 _NOTHING = Catalog(())
 _ORIGIN_OVERHEAD = 16 * KB
+_SMALL_BYTES = 64 * KB  # The number of connections is bound enough for messages up to this size.
 
 
 class Endpoint:
@@ -32,6 +34,25 @@ class Endpoint:
         self._catalog = catalog
         self._slots = asyncio.Semaphore(limits.concurrent_calls)
         self._room = limits.concurrent_calls + limits.waiting_calls
+        self._pending, self._most_pending = 0, limits.pending_bytes
+
+    @contextmanager
+    def reservation(self) -> Iterator[Callable[[int], bool]]:
+        """Memory for one message. The function takes its size so far, and says whether that fits."""
+        held = 0
+
+        def reserve(size: int) -> bool:
+            nonlocal held
+            if size <= _SMALL_BYTES:
+                return True
+            self._pending += size - held
+            held = size
+            return self._pending <= max(self._most_pending, size)  # One alone always fits.
+
+        try:
+            yield reserve
+        finally:
+            self._pending -= held
 
     async def catalog(self) -> Catalog:
         return self._catalog
@@ -40,12 +61,21 @@ class Endpoint:
         catalog = await self.catalog() if methods.needs_catalog(request) else _NOTHING
         if request.method != methods.CALL:
             return methods.answer(request, catalog)
+        with self._place():
+            await self._slots.acquire()
+            running = offload(partial(methods.answer, request, catalog))
+            # A call that has begun keeps its slot to its end, even if its client leaves.
+            running.add_done_callback(lambda _: self._slots.release())
+            return await asyncio.shield(running)
+
+    @contextmanager
+    def _place(self) -> Iterator[None]:
+        """For whatever waits on this origin, so that it cannot hold all the server's connections."""
         if not self._room:
             raise RpcError(INTERNAL_ERROR, "too many calls are waiting for this origin", status=429)
         self._room -= 1
         try:
-            async with self._slots:
-                return await offload(partial(methods.answer, request, catalog))
+            yield
         finally:
             self._room += 1
 
@@ -81,7 +111,7 @@ class AllowedOrigin(Endpoint):
         super().__init__(limits)
         self._source, self._discover, self._cache = LiveOrigin(origin), discover, cache
         self._seconds = limits.cache_seconds
-        self._discovery: asyncio.Task[Catalog] | None = None
+        self._discovery: asyncio.Task[Catalog | str] | None = None
 
     async def catalog(self) -> Catalog:
         offer, since = self._cache.get(self._source.origin) or (None, 0.0)
@@ -89,14 +119,22 @@ class AllowedOrigin(Endpoint):
             return offer.catalog
         # Concurrent misses share one discovery.
         self._discovery = self._discovery or asyncio.create_task(self._refresh(offer.site if offer else None))
-        return await asyncio.shield(self._discovery)
+        with self._place():
+            outcome = await asyncio.shield(self._discovery)
+        if isinstance(outcome, str):
+            raise RpcError(INTERNAL_ERROR, outcome, status=502)
+        return outcome
 
-    async def _refresh(self, previous: Site | None) -> Catalog:
+    async def _refresh(self, previous: Site | None) -> Catalog | str:
+        """A failure is returned as its message, since every client that waited for it may have left."""
         try:
             offer = await offload(partial(self._discover, self._source, previous))
         except InputError as error:
             log(str(error))
-            raise RpcError(INTERNAL_ERROR, str(error), status=502) from None
+            return str(error)
+        except Exception as error:  # A bug of ours must cost one discovery.
+            log(f"internal error in the discovery of {self._source.label}: {error!r}")
+            return "internal error"
         finally:
             self._discovery = None
         self._cache.put(self._source.origin, offer)

@@ -1,6 +1,8 @@
 """MCP over Streamable HTTP, as an ASGI application on uvicorn. Every reply is plain JSON."""
 
 import asyncio
+import logging
+import math
 import socket
 from collections.abc import Awaitable, Callable
 from typing import Any, NamedTuple
@@ -10,14 +12,16 @@ import uvicorn
 from skillgauge_runtime.errors import InputError
 from skillgauge_runtime.limits import Limits
 from skillgauge_runtime.server import guards, messages, methods
+from skillgauge_runtime.server.connections import STATE_KEY, Connections
 from skillgauge_runtime.server.gateway import Endpoint, Gateway
 from skillgauge_runtime.server.guards import VERSION_HEADER, Headers
 from skillgauge_runtime.server.log import log
-from skillgauge_runtime.server.messages import INVALID_REQUEST, RpcError
+from skillgauge_runtime.server.messages import INTERNAL_ERROR, INVALID_REQUEST, RpcError
 from skillgauge_runtime.server.sessions import SESSION_HEADER, Sessions
+from skillgauge_runtime.system import allow_open_files
 
 PATH = "/mcp"
-_UPLOAD_SECONDS = 60
+_BACKLOG = 512
 _HEADERS_BY_STATUS = {401: [(b"www-authenticate", b"Bearer")], 405: [(b"allow", b"POST")]}
 
 Event = dict[str, Any]
@@ -32,7 +36,8 @@ class Answer(NamedTuple):
 
 class Application:
     def __init__(self, gateway: Gateway, limits: Limits, token: str | None) -> None:
-        self._gateway, self._limits, self._token = gateway, limits, token
+        self._gateway, self.limits, self._token = gateway, limits, token
+        self.connections = Connections(limits)
         self._sessions = Sessions()
 
     async def __call__(
@@ -43,6 +48,8 @@ class Application:
             answer = await self._answer(scope, headers, receive)
         except RpcError as error:
             answer = Answer(error.status, error.reply(None, headers.get(VERSION_HEADER, messages.ASSUMED)))
+        except asyncio.CancelledError:  # The client left, or the server is stopping.
+            answer = Answer(503)
         body = answer.reply.encode()
         fields = [(b"content-length", b"%d" % len(body)), *_HEADERS_BY_STATUS.get(answer.status, ())]
         if body:
@@ -63,10 +70,14 @@ class Application:
                 self._sessions.end(session)
                 return Answer(200)
         _check_method(scope["method"])
-        message = messages.parse(await self._body(receive), self._limits)
         revision = messages.ASSUMED if revision is None else revision
-        answer = self._batch if isinstance(message, list) else self._single
-        return await answer(message, headers, revision, endpoint)
+        transport = scope["state"][STATE_KEY]
+        self.connections.wait(transport)
+        with endpoint.reservation() as reserve:
+            message = messages.parse(await self._body(receive, reserve), self.limits)
+            answer = self._batch if isinstance(message, list) else self._single
+            with self.connections.answering(transport):
+                return await answer(message, headers, revision, endpoint)
 
     def _admit(self, scope: Event, headers: Headers) -> None:
         guards.check_origin(headers)
@@ -77,22 +88,20 @@ class Application:
         if scope["path"].removesuffix("/") != PATH:
             raise RpcError(INVALID_REQUEST, f"the MCP endpoint is {PATH}", status=404)
 
-    async def _body(self, receive: Receive) -> bytes:
+    async def _body(self, receive: Receive, reserve: Callable[[int], bool]) -> bytes:
         body = bytearray()
-        try:
-            async with asyncio.timeout(_UPLOAD_SECONDS):
-                while len(body) <= self._limits.message_bytes:
-                    event = await receive()
-                    if event["type"] == "http.disconnect":
-                        raise RpcError(INVALID_REQUEST, "the client left", status=400)
-                    body += event["body"]
-                    if not event["more_body"]:
-                        break
-        except TimeoutError:
-            raise RpcError(INVALID_REQUEST, f"the body took over {_UPLOAD_SECONDS} s", status=408) from None
-        if len(body) > self._limits.message_bytes:
-            raise messages.too_large(bytes(body[: messages.EDGE_BYTES]), b"", self._limits)
-        return bytes(body)
+        while True:
+            event = await receive()
+            if event["type"] == "http.disconnect":
+                raise RpcError(INVALID_REQUEST, "the client left", status=400)
+            body += event["body"]
+            if len(body) > self.limits.message_bytes:
+                raise messages.too_large(bytes(body[: messages.EDGE_BYTES]), b"", self.limits)
+            if not reserve(len(body)):
+                id = messages.id_at_edges(bytes(body[: messages.EDGE_BYTES]), b"")
+                raise RpcError(INTERNAL_ERROR, "too much input is waiting for this origin", status=429, id=id)
+            if not event["more_body"]:
+                return bytes(body)
 
     async def _single(self, message: Any, headers: Headers, revision: str, endpoint: Endpoint) -> Answer:
         id = None
@@ -126,8 +135,10 @@ def listen(host: str, port: int) -> socket.socket:
         listener = socket.create_server(
             (host, port), family=socket.AF_INET6 if ":" in host else socket.AF_INET
         )
-    except OSError as error:
-        raise InputError(f"cannot listen on {host} port {port}: {error.strerror}") from None
+    except (OSError, TypeError) as error:  # The second is for a name that cannot be encoded.
+        raise InputError(
+            f"cannot listen on {host} port {port}: {getattr(error, 'strerror', error)}"
+        ) from None
     # Connections inherit this. Without it, a reply's body waits 40 ms behind its headers.
     listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
     return listener
@@ -136,18 +147,21 @@ def listen(host: str, port: int) -> socket.socket:
 def serve_http(listener: socket.socket, application: Application) -> None:
     config = uvicorn.Config(
         application,
-        # With httptools, uvicorn bounds no header, and drops the body of a POST that offers an upgrade.
-        http="h11",
+        http=application.connections.protocol(),
+        backlog=_BACKLOG,
         ws="none",
         lifespan="off",
         interface="asgi3",
         log_config=None,
+        log_level=logging.ERROR,  # Or any client could fill the log with warnings about what it sent.
         access_log=False,
         proxy_headers=False,
         server_header=False,
-        timeout_keep_alive=75,  # Longer than clients keep an idle connection, so they never race our close.
+        timeout_keep_alive=math.ceil(application.limits.client_seconds),
         timeout_graceful_shutdown=1,
     )
+    # Ours to the origins come on top, and a whole backlog is accepted before any of it is counted.
+    allow_open_files(4 * (application.limits.connections + _BACKLOG))
     host, port = listener.getsockname()[:2]
     log(f"listening on http://{f'[{host}]' if ':' in host else host}:{port}{PATH}")
     uvicorn.Server(config).run([listener])

@@ -4,7 +4,7 @@ import json
 import re
 from typing import Any, NamedTuple
 
-from skillgauge_runtime.formats.json_text import decode, encode
+from skillgauge_runtime.formats.json_text import check_length, decode, encode
 from skillgauge_runtime.limits import Limits
 from skillgauge_runtime.text import shorten, well_formed
 
@@ -28,6 +28,7 @@ HEADER_MISMATCH = -32020
 UNSUPPORTED_VERSION = -32022
 
 MAX_BATCH = 100
+MAX_VALUES = 1_000_000
 EDGE_BYTES = 1024
 _ENVELOPE_DEPTH = 8
 _ID = rb'"id"\s*:\s*(-?[1-9]\d{0,18}|0|"[ !#-\[\]-~]*")\s*'
@@ -66,20 +67,22 @@ class Request(NamedTuple):
 
 def parse(data: bytes, limits: Limits) -> Any:
     try:
-        return decode(data.decode().removeprefix("\ufeff"), limits.json_depth + _ENVELOPE_DEPTH)
+        text = data.decode().removeprefix("\ufeff")
+        check_length(text, MAX_VALUES)
+        return decode(text, limits.json_depth + _ENVELOPE_DEPTH)
     except (json.JSONDecodeError, UnicodeDecodeError) as error:
         raise RpcError(PARSE_ERROR, f"the message is not JSON: {error}", status=400) from None
     except ValueError as error:
-        id = _id_at_edges(data, data)
+        id = id_at_edges(data, data)
         raise RpcError(PARSE_ERROR, f"the message cannot be read: {error}", status=400, id=id) from None
 
 
 def too_large(head: bytes, tail: bytes, limits: Limits) -> RpcError:
     message = f"the message is larger than the limit of {limits.message_bytes:,} bytes"
-    return RpcError(INVALID_REQUEST, message, status=413, id=_id_at_edges(head, tail))
+    return RpcError(INVALID_REQUEST, message, status=413, id=id_at_edges(head, tail))
 
 
-def _id_at_edges(head: bytes, tail: bytes) -> Id | None:
+def id_at_edges(head: bytes, tail: bytes) -> Id | None:
     """The id of a message that is refused unread. Without it the client would wait for ever."""
     match = _ID_AT_HEAD.match(head[:EDGE_BYTES]) or _ID_AT_TAIL.search(tail[-EDGE_BYTES:])
     return json.loads(match[1]) if match else None

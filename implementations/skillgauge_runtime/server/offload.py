@@ -10,7 +10,7 @@ from skillgauge_runtime.engines.stack import begin
 _T = TypeVar("_T")
 
 
-async def offload(function: Callable[[], _T]) -> _T:
+def offload(function: Callable[[], _T]) -> asyncio.Future[_T]:
     """There is always a thread to spare, so no origin waits for another's. Callers bound their own use."""
     future: Future[_T] = Future()
     future.set_running_or_notify_cancel()
@@ -23,4 +23,4 @@ async def offload(function: Callable[[], _T]) -> _T:
 
     waiter = asyncio.wrap_future(future)
     begin(work)
-    return await waiter
+    return waiter

@@ -15,6 +15,7 @@ from skillgauge_runtime.limits import Limits
 from skillgauge_runtime.server import messages, methods
 from skillgauge_runtime.server.catalog import Catalog
 from skillgauge_runtime.server.messages import Id, Request, RpcError
+from skillgauge_runtime.system import blocking_copy
 
 _SLOW_SECONDS = 0.002
 
@@ -22,7 +23,7 @@ _SLOW_SECONDS = 0.002
 def serve_stdio(catalog: Catalog, limits: Limits) -> None:
     """Returns once stdin has ended and every call is answered, or once stdout is closed."""
     # Never closed: a reader may still be blocked on one when Ctrl-C ends the process.
-    incoming, outgoing = os.fdopen(os.dup(0), "rb", 1 << 16), os.dup(1)
+    incoming, outgoing = os.fdopen(blocking_copy(0), "rb", 1 << 16), blocking_copy(1)
     os.dup2(2, 1)  # Whatever else prints now goes to stderr.
     Connection(incoming, outgoing, catalog, limits).run()
 

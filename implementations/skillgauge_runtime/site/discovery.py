@@ -85,6 +85,7 @@ class _Discovery:
         self.records: dict[int, list[Record]] = {}
         self.verdicts: dict[tuple[str, str], str] = {}
         self.diagnostics: list[str] = []
+        self.lock_key = policy.lock.begin(source) if policy.lock else ""
         self.hashes: dict[str, tuple[str, str | None]] = {}
 
     def run(self) -> Site:
@@ -110,7 +111,7 @@ class _Discovery:
         for start in range(0, len(entries), _BATCH):
             self._load_batch(entries[start : start + _BATCH])
         if self.policy.lock:
-            self.policy.lock.record(self.source.label, self.hashes)
+            self.policy.lock.record(self.lock_key, self.hashes)
         return Site(self.skills, self.memories, self.diagnostics, self.budget.spent)
 
     def _read(self, path: str, limit: int) -> bytes:
@@ -234,7 +235,7 @@ class _Discovery:
         _check_collision(name, self.skills, self.policy)
         hashes = entry.tool_sha256 or "", recipe.sha256 if recipe else None
         if self.policy.lock:
-            self.policy.lock.check(self.source.label, name, *hashes)
+            self.policy.lock.check(self.lock_key, name, *hashes)
         if kept and kept.capabilities.keys() == capabilities.keys():
             artifact = kept.artifact
         else:

@@ -13,7 +13,7 @@ UNPUBLISHED = Origin("http://folder.invalid")
 
 class Folder(Source):
     def __init__(self, root: Path, origin: Origin | None = None) -> None:
-        self.root = root.resolve()
+        self.given, self.root = root.absolute(), root.resolve()
         super().__init__(origin or UNPUBLISHED, str(self.root))
         self._listings: dict[Path, frozenset[str]] = {}
 
@@ -44,6 +44,10 @@ class Folder(Source):
         if real is not path and not real.is_relative_to(self.root):
             raise FetchError(f"{name!r} is a link that leaves the folder")
         return real
+
+    def hides(self, url: str) -> bool:
+        path = self.locate(url)
+        return self._is_private(path) and path.name != "SKILL.md"  # As in `.agents/skills/`.
 
     def _is_private(self, path: Path) -> bool:
         """A working folder holds `.env` and `.git`, which its published copy does not."""

@@ -70,6 +70,8 @@ def read_snapshot(source: Source, line: MemoryLine, limits: Limits) -> bytes:
 def read_recipe(source: Source, entry: Entry, records: Sequence[Record], limits: Limits) -> Recipe:
     hashes = list(_recipe_hashes(entry, [r for r in records if covers_recipe(r, entry, source.origin)]))
     data = read_verified(source, entry.url, hashes, limits.recipe_bytes, limits.fetch_seconds)
+    if not hashes and source.hides(source.origin.resolve(entry.url)):
+        raise InputError(f"{entry.url}: a hidden file, such as `.env`, is no recipe unless a hash pins it")
     if is_html(data):
         raise InputError(f"{entry.url}: the host sent an HTML page, not a SKILL.md")
     return Recipe(_unpacked(entry.url, data, limits).decode("utf-8-sig", "replace"), sha256(data))

@@ -39,6 +39,7 @@ class LiveOrigin(Source):
         self._host = url.hostname.strip("[]")
         self._is_name = url.host_type == ada_url.HostType.DEFAULT
         self._port = int(url.port or (443 if self._secure else 80))
+        self._reached: object = None  # The address that last took a connection is tried first.
         self._headers = f"Host: {url.host}\r\n{_HEADERS}"
         # A local server that closes every connection, such as `python -m http.server`, has a short listen
         # queue, and a connection that overflows it waits a second.
@@ -89,22 +90,35 @@ class LiveOrigin(Source):
         return response.reply()
 
     def _connect(self, deadline: float) -> socket.socket:
+        connection = self._reach(deadline)
+        try:
+            connection.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+            if not self._secure:
+                return connection
+            connection.settimeout(_left(deadline))
+            # A certificate names a host without the dot that may end it.
+            return _tls().wrap_socket(connection, server_hostname=self._host.removesuffix("."))
+        except OSError:
+            connection.close()
+            raise
+
+    def _reach(self, deadline: float) -> socket.socket:
+        """An address that never answers, as with broken IPv6, leaves time for the others."""
         failure = OSError("the host has no address")
-        addresses = self._addresses(deadline)
+        addresses = sorted(self._addresses(deadline), key=lambda found: found[4] != self._reached)
         for tried, (family, kind, protocol, _, address) in enumerate(addresses):
-            connection = socket.socket(family, kind, protocol)
+            connection = None
             try:
-                # An address that never answers, as with broken IPv6, leaves time for the others.
+                connection = socket.socket(family, kind, protocol)  # Fails where the kernel has no IPv6.
                 connection.settimeout(_left(deadline) / (len(addresses) - tried))
                 connection.connect(address)
-                connection.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
-                connection.settimeout(_left(deadline))
-                return (
-                    _tls().wrap_socket(connection, server_hostname=self._host) if self._secure else connection
-                )
             except OSError as error:
-                connection.close()
+                if connection:
+                    connection.close()
                 failure = error
+            else:
+                self._reached = address
+                return connection
         raise failure
 
     def _addresses(self, deadline: float) -> list[Any]:

@@ -1,5 +1,6 @@
 """The lock file, which pins each skill's hashes on first use."""
 
+import os
 import threading
 from pathlib import Path
 from typing import Annotated, Literal
@@ -8,6 +9,10 @@ import msgspec
 
 from skillgauge_runtime.errors import InputError
 from skillgauge_runtime.files import write_atomically
+from skillgauge_runtime.site.folder import Folder
+from skillgauge_runtime.site.source import Source
+from skillgauge_runtime.system import exclusive
+from skillgauge_runtime.text import well_formed
 
 _Hash = Annotated[str, msgspec.Meta(pattern=r"^[0-9a-f]{64}\Z")]
 
@@ -32,6 +37,25 @@ class Lock:
         self._writing = threading.Lock()
         self._sites = self._read().sites
 
+    def begin(self, source: Source) -> str:
+        """Before a discovery: take in what other servers have pinned, and give the site's key."""
+        with self._writing:
+            self._sites = self._read().sites
+        return self._folder_key(source) if isinstance(source, Folder) else source.label
+
+    def _folder_key(self, folder: Folder) -> str:
+        """From the lock file, with links unresolved, so that pins survive a move or a swapped link."""
+        home = self._path.absolute().parent
+        same_drive = home.anchor == folder.given.anchor
+        path = Path(os.path.relpath(folder.given, home)) if same_drive else folder.given
+        keys = [well_formed(path.as_posix()), *(key for key in self._sites if "://" not in key)]
+        known = (
+            key
+            for key in keys
+            if key in self._sites and (key == keys[0] or os.path.realpath(home / key) == str(folder.root))
+        )
+        return next(known, keys[0])
+
     def check(self, site: str, name: str, tool_sha256: str, recipe_sha256: str | None) -> None:
         pin = self._sites.get(site, {}).get(name)
         if pin is None or self._may_update(site):
@@ -46,21 +70,27 @@ class Lock:
 
     def record(self, site: str, loaded: dict[str, tuple[str, str | None]]) -> None:
         """Pin the skills that loaded. A pin outlives its skill, or removing a skill would reset it."""
-        with self._writing:
-            contents = self._read()  # Again, because other servers may share the file.
-            before = contents.sites.get(site, {})
-            after = dict(before)
-            for name, (tool_sha256, recipe_sha256) in loaded.items():
-                old = before.get(name, Pin(tool_sha256))
-                if self._may_update(site):
-                    after[name] = Pin(tool_sha256, recipe_sha256 or old.recipe_sha256)
-                else:
-                    after[name] = Pin(old.tool_sha256, old.recipe_sha256 or recipe_sha256)
-            if after != before:
-                contents.sites[site] = after
-                self._write(contents)
-            self._sites[site] = after
-            self._updated.add(site)
+        try:
+            with self._writing, exclusive(self._path.resolve().parent):
+                self._merge(site, loaded)
+        except OSError as error:
+            raise InputError(f"cannot write the lock file {self._path}: {error.strerror}") from None
+        self._updated.add(site)
+
+    def _merge(self, site: str, loaded: dict[str, tuple[str, str | None]]) -> None:
+        contents = self._read()  # Again, because other servers may share the file.
+        before = contents.sites.get(site, {})
+        after = dict(before)
+        for name, (tool_sha256, recipe_sha256) in loaded.items():
+            old = before.get(name, Pin(tool_sha256))
+            if self._may_update(site):
+                after[name] = Pin(tool_sha256, recipe_sha256 or old.recipe_sha256)
+            else:
+                after[name] = Pin(old.tool_sha256, old.recipe_sha256 or recipe_sha256)
+        if after != before:
+            contents.sites[site] = after
+            text = msgspec.json.format(msgspec.json.encode(contents, order="deterministic"))
+            write_atomically(self._path, text + b"\n")
 
     def _may_update(self, site: str) -> bool:
         return self._update and site not in self._updated
@@ -72,11 +102,3 @@ class Lock:
             return _Contents(1, {})
         except (OSError, ValueError, msgspec.DecodeError) as error:
             raise InputError(f"cannot read the lock file {self._path}: {error}") from None
-
-    def _write(self, contents: _Contents) -> None:
-        try:
-            write_atomically(
-                self._path, msgspec.json.format(msgspec.json.encode(contents, order="deterministic")) + b"\n"
-            )
-        except OSError as error:
-            raise InputError(f"cannot write the lock file {self._path}: {error.strerror}") from None

@@ -7,6 +7,8 @@ import httptools
 from skillgauge_runtime.site.source import FetchError, Reply
 
 _HEAD_BYTES = 256 << 10
+_INFLATED = {b"gzip", b"x-gzip", b"deflate"}
+_UNREADABLE = {b"br", b"zstd", b"compress", b"x-compress"}
 
 
 class Response:
@@ -18,9 +20,15 @@ class Response:
         self.reusable = False
         self._limit = limit
         self._parser = httptools.HttpResponseParser(self)
+        # Browsers take both. Strictness guards a proxy, which has another parser to agree with.
+        self._parser.set_dangerous_leniencies(
+            lenient_optional_cr_before_lf=True, lenient_spaces_after_chunk_size=True
+        )
         self._status = 0
         self._headers: dict[bytes, bytes] = {}
         self._body = bytearray()
+        self._codings: list[bytes] = []
+        self._padded = False
         self._inflater: zlib._Decompress | None = None
 
     def feed(self, data: bytes) -> None:
@@ -67,19 +75,26 @@ class Response:
     def on_headers_complete(self) -> None:
         if (status := self._parser.get_status_code()) >= 200:
             self._status = status
+            # Like a browser, pass over what is no compression: buckets often say `utf-8` or `aws-chunked`.
+            words = self._headers.get(b"content-encoding", b"").lower().replace(b",", b" ").split()
+            self._codings = [word for word in words if word in _INFLATED or word in _UNREADABLE]
 
     def on_body(self, data: bytes) -> None:
-        coding = self._headers.get(b"content-encoding", b"").lower()
-        if coding in (b"", b"identity"):
+        if not self._codings:
             self._body += data
-        elif coding in (b"gzip", b"x-gzip", b"deflate"):
+        elif len(self._codings) == 1 and self._codings[0] in _INFLATED:
             self._inflate(data)
         else:
-            raise ValueError(f"its Content-Encoding, {coding.decode('latin-1')!r}, was not asked for")
+            raise ValueError(
+                f"its Content-Encoding, {b', '.join(self._codings).decode()!r}, was not asked for"
+            )
         self.done = len(self._body) > self._limit
 
     def _inflate(self, data: bytes) -> None:
-        while data and len(self._body) <= self._limit:
+        while data and len(self._body) <= self._limit and not self._padded:
+            if self._inflater and self._inflater.eof and data[0] != 0x1F:
+                self._padded = True  # No further member, but a stray newline or zeros, which browsers ignore.
+                return
             if self._inflater is None or self._inflater.eof:  # A gzip body may have several members.
                 self._inflater = zlib.decompressobj(32 + zlib.MAX_WBITS)
             self._body += self._inflater.decompress(data, self._limit + 1 - len(self._body))

@@ -89,6 +89,10 @@ class Source(ABC):
             raise TooLarge(f"larger than the limit of {limit:,} bytes")
         return reply
 
+    def hides(self, url: str) -> bool:
+        """Whether this may be a file that the published site does not have."""
+        return False
+
     def map(self, function: Callable[[_Item], _Result], items: Iterable[_Item]) -> list[_Result]:
         """Apply a function that reads from this source, in parallel where waiting makes that pay."""
         return [function(item) for item in items]
