@@ -3,6 +3,7 @@
 import re
 import time
 from collections.abc import Iterable, Sequence
+from itertools import groupby
 
 from skillgauge.client.errors import HttpRefusal
 from skillgauge.publisher.control import ARGUMENTS, CONTROL, SUM
@@ -12,6 +13,8 @@ from skillgauge.suite.bench import Bench
 from skillgauge.suite.case import Mismatch, NotApplicable, Untested
 
 _CONTROL_MENTIONS = CONTROL, "cases/control/"
+_COUNT_OF_NONE = re.compile(r"(?<![\w.-])(?<!\d:)0(?![\w.:]| ?[mn\xb5]?s\b)")
+_PARTICULARS = re.compile(r"\b[0-9a-f]{6,}\b|s\b|[\W\d]")  # Hashes, plurals, punctuation and numbers.
 _LOG_DELAY = 1.0  # A log travels apart from the replies, so no request can flush it.
 
 
@@ -95,26 +98,27 @@ def prove_reported(bench: Bench) -> None:
 def is_reported(bench: Bench) -> bool:
     """Whether the log has a line of a kind that a good skill does not cause, whatever its wording."""
     mentions = bench.names.prefix, bench.case.id
-    names = "|".join(map(re.escape, (*mentions, *_CONTROL_MENTIONS)))
-    particulars = re.compile(rf"[\w./:-]*(?:{names})[\w./:-]*|\b[0-9a-f]{{6,}}\b|[\W\d]")
-
-    def kinds(lines: Iterable[str]) -> set[str]:
-        return {
-            " ".join(particulars.sub(" ", " ".join(re.findall(r"\S{1,300}", line))).split()) for line in lines
-        }
-
+    names = (*mentions, *_CONTROL_MENTIONS)
     prove_control(bench)  # A lazy server has now loaded the site.
     deadline = time.monotonic() + _LOG_DELAY
     while True:
-        log = bench.launch.diagnostics()
-        usual = [line for line in log if any(mention in line for mention in _CONTROL_MENTIONS)]
-        if bench.usual_log is None:
+        log, usual = bench.launch.diagnostics(), bench.usual_log
+        if usual is None:
+            usual = [line for line in log if any(mention in line for mention in _CONTROL_MENTIONS)]
             log = [line for line in log if any(mention in line for mention in mentions)]
-        if kinds(log) - kinds([*usual, *(bench.usual_log or ()), ""]):
+        if {_kind(line, names) for line in log} - {_kind(line, names) for line in (*usual, "")}:
             return True
         if time.monotonic() > deadline:
             return False
         time.sleep(0.05)
+
+
+def _kind(line: str, names: Iterable[str]) -> tuple[str, ...]:
+    """Its words less their particulars. A summary still shows where it has names, and which count is 0."""
+    text = " ".join(re.findall(r"\S{1,300}", line))
+    text = re.sub(rf"[\w./:-]*(?:{'|'.join(map(re.escape, names))})[\w./:-]*", " NAME ", text)
+    words = _PARTICULARS.sub(" ", _COUNT_OF_NONE.sub(" NONE ", text)).split()
+    return tuple(word for word, _ in groupby(words))
 
 
 def shown_verdict(bench: Bench, name: str) -> str | None:
