@@ -59,6 +59,9 @@ def test_a_module_as_users_save_it(run, module):
         ("i64", 2**53 + 1, "9007199254740993"),
         ("i64", "-9223372036854775808", "-9223372036854775808"),
         ("f32", 0.1, 0.10000000149011612),
+        ("f32", 2**60 + 2**36 + 1, 2.0**60 + 2.0**37),
+        ("f32", -(2**60) - 2**36 - 1, -(2.0**60) - 2.0**37),
+        ("f32", 2**60 + 2**36, 2.0**60),
         ("f64", 5e-324, 5e-324),
         ("f64", 3, 3.0),
         ("f64", -0.0, -0.0),
@@ -144,7 +147,7 @@ def test_fuel_is_exact_and_covers_the_start_function(run):
       (func (global.set $g (i32.const 5))) (func (export "é") (result i32) (global.get $g)))"""
     assert run(wat=wat, fuel_limit=5) == {"function": "é", "results": [5], "fuel_consumed": 5}
     assert [kind_of(run, wat=wat, fuel_limit=limit) for limit in (0, 2, 4)] == [Kind.FUEL] * 3
-    assert kind_of(run, wat=wat, function="é_") == Kind.INVALID_ARGUMENTS
+    assert kind_of(run, wat=wat, function="0") == Kind.INVALID_ARGUMENTS
 
 
 def test_validate_lists_exports_and_runs_nothing(validate):
@@ -152,6 +155,22 @@ def test_validate_lists_exports_and_runs_nothing(validate):
       (func (export "f") unreachable) (start 1))"""
     exports = [{"name": "m", "kind": "memory"}, {"name": "f", "kind": "function"}]
     assert validate(wat=wat) == {"valid": True, "exports": exports}
+
+
+def test_validation_needs_no_compiler(backend):
+    workers = Workers(backend, Limits(compiler_bytes=64 * MB, memory_bytes=MB), 60)
+    bomb = assemble(f'(module (func (export "é") {"(loop " * 50_000}{")" * 50_000}))')
+    assert workers.ask(Runner.exports, bomb) == [Extern("é", "function")]
+
+
+def test_a_start_function_needs_no_room_in_the_names(run):
+    wat = f'(module (func (export "0") (export "{"z" * 100_000}")) (start 0))'
+    assert run(wat=wat, fuel_limit=1e20)["fuel_consumed"] == 2
+
+
+def test_a_null_reference_is_a_trap():
+    wat = '(module (type $t (func)) (func (export "f") (call_ref $t (ref.null $t))))'
+    assert kind_of(Runner("wasmtime", Limits()).run, wat, None, [], 10) == Kind.NULL_CALL
 
 
 def test_every_cut_of_a_binary_is_refused(run):
@@ -191,14 +210,14 @@ def test_the_deadline_covers_the_start_function(backend):
 def test_a_module_that_overwhelms_the_compiler_costs_only_its_worker(limits, seconds, kind):
     workers = Workers("wasmtime", limits, seconds)
     bomb = f"(module (func {'(loop ' * 100_000}{')' * 100_000}))"
-    assert kind_of(workers.ask, Runner.exports, bomb) == kind
+    assert kind_of(workers.ask, Runner.run, bomb, None, [], 10) == kind
     assert workers.ask(Runner.run, ADD, None, [1, 2], 10).results == [3]
 
 
 def test_a_worker_that_died_while_idle_is_replaced():
     workers = Workers("python", Limits(), 30)
     assert workers.ask(Runner.exports, b"\0asm\1\0\0\0") == []
-    workers._idle[0]._jobs.raw.write(b"no pickle\n")
+    workers._pool._idle[0]._jobs.raw.write(b"no pickle\n")
     assert workers.ask(Runner.exports, b"\0asm\1\0\0\0") == []
 
 

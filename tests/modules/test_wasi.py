@@ -100,6 +100,7 @@ def test_output_is_capped(execute):
     [
         b"#!/bin/sh",
         "(module)",
+        command(HELLO).replace('(export "memory")', ""),
         '(module (import "env" "f" (func (result i32))) (func (export "_start")))',
         '(module (import "wasi_snapshot_preview1" "fd_write" (func (result i32))) (func (export "_start")))',
     ],

@@ -54,6 +54,34 @@ def test_a_failure_has_its_kind_and_harms_no_later_call(load, body, kind, words)
     assert artifact.call({"well": True}, {}) == before
 
 
+@pytest.mark.parametrize(
+    ("ending", "kind"),
+    [
+        ("throw new RangeError('mine')", Kind.THROWN),
+        ("await host.fetchOrigin('/')", Kind.CAPABILITY),
+        ("return 1n", Kind.INVALID_RESULT),
+        ("throw new Error('it failed: ' + shortage)", Kind.MEMORY),
+    ],
+)
+def test_a_shortage_that_the_handler_got_over_hides_no_later_error(call, ending, kind):
+    with pytest.raises(GuestError) as failure:
+        call(
+            f"let shortage; try {{ new ArrayBuffer(1e8) }} catch (e) {{ shortage = e }} {ending}",
+            fetch=refuse,
+        )
+    assert failure.value.kind == kind
+
+
+def test_iterator_helpers_can_be_closed_early(call):
+    body = """const log = [], same = (x) => x;
+      function* source() { try { yield 1; yield 2 } finally { log.push("closed") } }
+      const helpers = {map: same, filter: same, take: 2, drop: 0, flatMap: Array.of};
+      for (const [name, argument] of Object.entries(helpers))
+        for (const from of [[1, 2].values(), source()]) log.push(...from[name](argument).take(1));
+      return log"""
+    assert call(body) == [1, "closed", 1] * 5
+
+
 def test_a_shortage_that_loading_got_over_is_not_blamed_on_a_call(call):
     with pytest.raises(GuestError, match="thrown: mine"):
         call("throw 'mine'", before="try { new ArrayBuffer(1e8) } catch {}")

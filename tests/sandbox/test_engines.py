@@ -35,6 +35,12 @@ def test_values_cross_both_ways(start):
     assert instance.call("größe", -1, 2**63 - 1, 0.5, 1e300) == (1e300, 0.5, 1 - 2**63, -1)
 
 
+def test_metered_and_plain_modules_may_import_the_same_type(start):
+    for fuel in None, 10:
+        fields = '(import "a" "b" (func (result f32))) (export "f" (func 0))'
+        assert start(fields, {("a", "b"): lambda: 0.5}, fuel=fuel).call("f") == (0.5,)
+
+
 def test_a_host_exception_passes_through_the_guest(start):
     instance = start('(import "a" "b" (func)) (func (export "f") call 0)', {("a", "b"): lambda: {}["key"]})
     with pytest.raises(KeyError):

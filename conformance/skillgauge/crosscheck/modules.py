@@ -2,6 +2,7 @@
 
 import base64
 import functools
+import sys
 from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
 from typing import Any
@@ -48,8 +49,13 @@ def check_modules(count: int, seed: int) -> Iterator[Comparison]:
     def ask(backend: str, method: Callable[..., Any], *args: Any) -> Any:
         return method(runners[backend], *args)
 
-    def check_valid(module: Generated) -> Comparison:
-        return _compare_call(ask, "generated modules", module.wat, "main", module.args, module.fuel)
+    def check_valid(module: Generated, corpus: str = "generated modules", name: str = "main") -> Comparison:
+        found = _compare_call(ask, corpus, module.wat, name, module.args, module.fuel)
+        if found.agreement == Agreement.NOT_COMPARABLE:  # These are plain Wasm 2.0, and do not recurse.
+            return msgspec.structs.replace(
+                found, agreement=Agreement.DIFFERENT, differences=("error", "message")
+            )
+        return found
 
     def check_damaged(subject: tuple[bytes, Generated]) -> Comparison:
         binary, original = subject
@@ -60,8 +66,8 @@ def check_modules(count: int, seed: int) -> Iterator[Comparison]:
 
     for path in sorted((FIXTURES / "wasm").glob("*.wat")):
         yield from _check_file(ask, "fixture modules", path, 5, seed)
-    for name, (wat, args, fuel) in single_instructions():
-        yield _compare_call(ask, "single instructions", wat, name, args, fuel)
+    for name, module in single_instructions():
+        yield check_valid(module, "single instructions", name)
     yield from search(valid_modules(), check_valid, count, seed)
     broken = valid_modules(depth=2).flatmap(lambda m: st.tuples(damaged(assemble(m.wat)), st.just(m)))
     yield from search(broken, check_damaged, 3 * count, seed)  # Most are refused at once.
@@ -70,11 +76,15 @@ def check_modules(count: int, seed: int) -> Iterator[Comparison]:
 def _check_file(ask: Ask, corpus: str, path: Path, count: int, seed: int) -> Iterator[Comparison]:
     source = _read(path)
     acceptance = _compare_acceptance(ask, corpus, path.name, source)
-    yield msgspec.structs.replace(acceptance, reproducer=path.name)
-    if acceptance.wasmtime.error or acceptance.python.error:
-        return
-    exports: list[Extern] = ask("wasmtime", Runner.exports, source)
-    for function in (export for export in exports if export.kind == "function"):
+    accepted = acceptance.agreement == Agreement.MATCH and not acceptance.wasmtime.error
+    exports: list[Extern] = ask("wasmtime", Runner.signatures, source) if accepted else []
+    functions = [export for export in exports if export.kind == "function"]
+    if not functions:  # Otherwise the calls decide, or a module that cannot be called would pass for checked.
+        if acceptance.agreement == Agreement.MATCH:
+            reason = f"both backends refuse it ({acceptance.wasmtime.error})"
+            print(f"Nothing was run: {'it exports no function' if accepted else reason}.", file=sys.stderr)
+        yield msgspec.structs.replace(acceptance, reproducer=path.name)
+    for function in functions:
         arguments = st.tuples(
             *(numbers(kind) if kind in NUMBER_TYPES else st.none() for kind in function.params)
         )
@@ -100,7 +110,7 @@ def _read(path: Path) -> bytes:
 def _compare_acceptance(ask: Ask, corpus: str, name: str, source: Source) -> Comparison:
     def observe(backend: str) -> Observation:
         try:
-            return Observation(value=encode(ask(backend, Runner.exports, source)))
+            return Observation(value=encode(ask(backend, Runner.signatures, source)))
         except GuestError as error:
             return _failure(error)
 

@@ -9,6 +9,7 @@ from collections.abc import Callable, Mapping, Sequence
 from typing import NamedTuple, Protocol
 
 BACKENDS = ("wasmtime", "python")
+KINDS = ("function", "table", "memory", "global")  # Of imports and exports, as a binary numbers them.
 
 Value = int | float
 HostFunction = Callable[..., Value | None]
@@ -25,7 +26,7 @@ class Extern(NamedTuple):
     """An import or an export. Only an import has a `module`; only a function has a signature."""
 
     name: str
-    kind: str  # function, table, memory or global
+    kind: str
     params: tuple[str, ...] = ()
     results: tuple[str, ...] = ()
     module: str = ""
@@ -64,6 +65,9 @@ class Module(Protocol):
 
 class Engine(Protocol):
     """What each backend's package offers."""
+
+    def validate_module(self, binary: bytes) -> None:
+        """Refuse what `compile_module` would, at as little cost as the engine can."""
 
     def compile_module(self, binary: bytes, *, metered: bool = False, pinned: bool = False) -> Module:
         """Validate and compile. `metered` counts fuel; `pinned` is a module of ours, cached on disk."""

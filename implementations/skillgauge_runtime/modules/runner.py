@@ -1,6 +1,7 @@
 """Compiles and runs modules in this process. `workers` puts a process around it, for untrusted ones."""
 
 import functools
+import itertools
 import time
 from collections.abc import Mapping, Sequence
 from contextlib import closing
@@ -54,6 +55,12 @@ class Runner:
         self._compiled = functools.lru_cache(maxsize=8)(self._compile)
 
     def exports(self, source: Source) -> list[Extern]:
+        """Validate a module without compiling it. These exports have no signatures."""
+        self._engine.validate_module(binary := assemble(source))
+        return list(sections.list_exports(binary))
+
+    def signatures(self, source: Source) -> list[Extern]:
+        """The exports as the engine sees them once it has compiled the module."""
         return list(self._compiled(source, True).exports)
 
     def run(self, source: Source, name: str | None, args: Sequence[object], fuel: int) -> Run:
@@ -74,8 +81,7 @@ class Runner:
         stdout, stderr = (output.Output(self._limits.command_output_bytes) for _ in range(2))
         try:
             compiled = self._compiled(path.read_bytes(), False)
-            if Extern("_start", "function") not in compiled.exports:
-                raise GuestError(Kind.LINK, "a WASI command exports the function _start")
+            _require_command(compiled)
             # From here, or a large program could spend every call's time on being compiled.
             deadline = time.monotonic() + self._limits.command_seconds
             host = wasi.Wasi([path.name, *args], stdout, stderr, deadline)
@@ -96,7 +102,8 @@ class Runner:
         binary = assemble(source)
         module = self._engine.compile_module(binary, metered=metered)
         exports = module.exports
-        start = max((export.name for export in exports), default="") + "_"  # Sorts after each, so it is free.
+        taken = {export.name for export in exports}
+        start = next(name for name in map(str, itertools.count()) if name not in taken)
         if rewritten := sections.export_start(binary, start) if exports else None:
             module = self._engine.compile_module(rewritten, metered=metered)
         return _Compiled(module, exports, start if rewritten else None, sections.count_tables(binary))
@@ -115,6 +122,13 @@ def _refuse_imports(module: Module) -> None:
     if module.imports:
         name = shorten(f"{module.imports[0].module}.{module.imports[0].name}", 100)
         raise GuestError(Kind.LINK, f"the module imports {name}, and run_wasm provides no imports")
+
+
+def _require_command(compiled: _Compiled) -> None:
+    if Extern("_start", "function") not in compiled.exports:
+        raise GuestError(Kind.LINK, "a WASI command exports the function _start")
+    if compiled.module.imports and Extern("memory", "memory") not in compiled.exports:
+        raise GuestError(Kind.LINK, "a WASI command exports its memory as `memory`")
 
 
 def _find_function(exports: Sequence[Extern], name: str | None) -> Extern:

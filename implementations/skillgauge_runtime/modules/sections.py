@@ -2,12 +2,24 @@
 
 from collections.abc import Iterator
 
+from skillgauge_runtime.engines.interface import KINDS, Extern
+
 _TABLE, _EXPORT, _START = 4, 7, 8
 _HEADER_BYTES = 8
 
 
 def count_tables(binary: bytes) -> int:
     return sum(_read_size(body, 0)[0] for number, body in _sections(binary) if number == _TABLE)
+
+
+def list_exports(binary: bytes) -> Iterator[Extern]:
+    """Names and kinds only."""
+    body = dict(_sections(binary)).get(_EXPORT, b"\0")
+    count, offset = _read_size(body, 0)
+    for _ in range(count):
+        length, start = _read_size(body, offset)
+        yield Extern(body[start : start + length].decode(), KINDS[body[start + length]])
+        _, offset = _read_size(body, start + length + 1)
 
 
 def export_start(binary: bytes, name: str) -> bytes | None:

@@ -17,7 +17,7 @@ _DECIMAL = re.compile(r"-?[0-9]{1,20}")
 _NAMED_FLOATS = {"NaN": math.nan, "Infinity": math.inf, "-Infinity": -math.inf, "-0": -0.0}
 _EXPECTED = {
     "i32": "an integer from -2^31 to 2^32-1",
-    "i64": "an integer from -2^63 to 2^64-1, or its digits as a string",
+    "i64": "an integer from -2^63 to 2^64-1, in plain digits past 2^53, which may be a string",
     **dict.fromkeys(("f32", "f64"), 'a number in its range, "NaN", "Infinity", "-Infinity" or "-0"'),
 }
 
@@ -48,7 +48,7 @@ def decode_arguments(function: Extern, args: Sequence[object]) -> list[Value]:
     return values
 
 
-def whole_number(given: object) -> int | None:
+def _whole_number(given: object) -> int | None:
     """JSON does not tell 2.0 from 2, but a float past the safe range may already have lost digits."""
     if isinstance(given, float) and given.is_integer() and abs(given) <= _SAFE_INTEGER:
         return int(given)
@@ -57,7 +57,7 @@ def whole_number(given: object) -> int | None:
 
 def _integer(given: object, bits: int) -> int | None:
     digits = bits == 64 and isinstance(given, str) and _DECIMAL.fullmatch(given)
-    value = int(digits[0]) if digits else whole_number(given)
+    value = int(digits[0]) if digits else _whole_number(given)
     half = 1 << bits - 1
     if value is None or not -half <= value < 2 * half:
         return None
@@ -69,6 +69,9 @@ def _float(given: object, bits: int) -> float | None:
         return _NAMED_FLOATS.get(given)
     if isinstance(given, bool) or not isinstance(given, int | float):
         return None
+    if bits == 32 and isinstance(given, int) and (spare := given.bit_length() - 53) > 0:
+        # Rounding to a double first could land on a tie. One low bit stands for all those dropped.
+        given = (given >> spare | bool(given % (1 << spare))) << spare
     layout = "<f" if bits == 32 else "<d"
     try:
         value: float = struct.unpack(layout, struct.pack(layout, float(given)))[0]

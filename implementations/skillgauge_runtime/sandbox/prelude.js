@@ -5,12 +5,34 @@
 (() => {
   const { parse, stringify } = JSON;
   const { apply } = Reflect;
-  const { Error, Promise, String, eval: evaluate } = globalThis;
+  const { Error, Object, Promise, String, eval: evaluate } = globalThis;
   const slice = String.prototype.slice;
   for (const name of ["atob", "btoa", "DOMException", "InternalError", "performance", "queueMicrotask"]) {
     delete globalThis[name];
   }
   delete Error.prepareStackTrace; // It would hand an artifact the functions below.
+
+  // This QuickJS closes a helper by calling its source's `return` unchecked, and an array's iterator has none.
+  const closable = (source) => ({
+    __proto__: null,
+    get next() {
+      const { next } = source;
+      return () => apply(next, source, []);
+    },
+    return() {
+      const close = source.return;
+      if (close !== undefined && close !== null) apply(close, source, []);
+      return { value: undefined, done: true };
+    },
+  });
+  for (const name of ["drop", "filter", "flatMap", "map", "take"]) {
+    const helper = Iterator.prototype[name];
+    Iterator.prototype[name] = {
+      [name](argument) {
+        return apply(helper, Object(this) === this ? closable(this) : this, [argument]);
+      },
+    }[name];
+  }
 
   const resolvers = { __proto__: null };
   const rejecters = { __proto__: null };

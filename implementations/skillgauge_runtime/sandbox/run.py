@@ -106,8 +106,14 @@ def _name_the_cause(error: GuestError, machine: Machine, limits: Limits, seconds
             if machine.stopped
             else error
         )
-    if machine.ran_out_of_memory():
+    if machine.ran_out_of_memory() and not _has_its_own_cause(error):
         return GuestError(Kind.MEMORY, f"the code needed more than {limits.memory_bytes:,} bytes of memory")
     if error.kind in (Kind.STACK, Kind.MEMORY_OUT_OF_BOUNDS):  # QuickJS's stack runs off the start of memory.
         return GuestError(Kind.STACK, "the code overflowed its stack")
     return error
+
+
+def _has_its_own_cause(error: GuestError) -> bool:
+    """A handler may get over a shortage of memory, and fail later with an error that it should be shown."""
+    named = re.search(r"Error: (?!.*(out of memory|null$))", error.message, re.DOTALL)
+    return error.kind == Kind.CAPABILITY or bool(named)

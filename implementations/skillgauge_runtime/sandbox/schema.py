@@ -5,15 +5,19 @@ when its cost is known to be small. Any other runs in a worker process that ends
 """
 
 import contextlib
+import functools
+import json
 import re
-import subprocess
-import sys
-from typing import Any
+from collections.abc import Callable
+from typing import TYPE_CHECKING, Any
 
 from skillgauge_runtime.errors import GuestError, Kind
 from skillgauge_runtime.formats import json_text
-from skillgauge_runtime.limits import KB
+from skillgauge_runtime.limits import KB, MB
 from skillgauge_runtime.sandbox import validator
+
+if TYPE_CHECKING:
+    from skillgauge_runtime.workers import WorkerPool
 
 # Without these keywords, the work is at most the schema's weight times the size of the arguments.
 _UNBOUNDED = re.compile(rb'"\$(?:ref|dynamicRef|recursiveRef)":"|"(?:patternProperties|unevaluated\w+)":')
@@ -23,9 +27,9 @@ _PATTERN = re.compile(rb'"pattern":"(?:[^"\\]|\\.)*+"')
 _SHORT_PATTERNS_BYTES = 512
 _AUTOMATON_BYTES = 64 * KB
 _PATTERN_WEIGHT = 4 * KB  # About the states of the largest automaton.
-_MOST_IDLE = 2
+_WORKER_BYTES = 512 * MB
 
-_idle: list[Any] = []
+_Compile = Callable[[bytes], Any]
 
 
 class InputSchema:
@@ -38,42 +42,42 @@ class InputSchema:
         if sum(map(len, patterns)) <= _SHORT_PATTERNS_BYTES and not _UNBOUNDED.search(self._text):
             with contextlib.suppress(ValueError):  # The worker can do more, and else will say what is wrong.
                 self._compiled = validator.compile_schema(schema, _AUTOMATON_BYTES)
-        if not self._compiled and (problem := self._ask_worker(b"")):
+        if not self._compiled and (problem := self._ask_worker("")):
             raise GuestError(Kind.INVALID_ARTIFACT, f"the registered inputSchema cannot be used: {problem}")
 
     def check(self, arguments: object, size: int) -> None:
         if self._compiled and self._weight * size <= _SMALL_PRODUCT:
             problem = validator.first_problem(self._compiled, arguments)
         else:
-            problem = self._ask_worker(json_text.encode(arguments).encode())
+            problem = self._ask_worker(json_text.encode(arguments))
         if problem:
             raise GuestError(Kind.INVALID_ARGUMENTS, problem)
 
-    def _ask_worker(self, arguments: bytes) -> str:
-        worker = _take_worker()
+    def _ask_worker(self, arguments: str) -> str:
         try:
-            worker.stdin.write(b"%f\n%b\n%b\n" % (self._seconds, self._text, arguments))
-            worker.stdin.flush()
-            reply = worker.stdout.readline()
-        except OSError:
-            reply = b""
-        if reply and len(_idle) < _MOST_IDLE:
-            _idle.append(worker)
-        else:
-            worker.communicate()
-        if not reply:
-            return f"checking the schema took more than {self._seconds:g} s, or too much memory"
-        problem: str = json_text.decode(reply.decode())
-        return problem
+            return _workers(self._seconds).ask(_find_problem, self._text, arguments)
+        except TimeoutError:
+            return f"checking the schema took more than {self._seconds:g} s"
+        except MemoryError:
+            return f"checking the schema took more than {_WORKER_BYTES // MB} MB"
 
 
-def _take_worker() -> Any:
+@functools.cache
+def _workers(seconds: float) -> "WorkerPool[_Compile]":
+    from skillgauge_runtime.workers import WorkerPool  # Most sites never need one.
+
+    return WorkerPool(_start_worker, seconds, _WORKER_BYTES, most_idle=2)
+
+
+def _start_worker() -> _Compile:
+    validator.compile_schema({})  # The import is not the publisher's doing.
+    return functools.lru_cache(64)(lambda text: validator.compile_schema(json.loads(text)))
+
+
+def _find_problem(compile_text: _Compile, schema: bytes, arguments: str) -> str:
+    """With the arguments, or with the schema itself when there are none."""
     try:
-        while (worker := _idle.pop()).poll() is not None:
-            worker.communicate()
-    except IndexError:
-        command = [sys.executable, "-P", "-m", "skillgauge_runtime.sandbox.schema_worker"]
-        return subprocess.Popen(
-            command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL
-        )
-    return worker
+        compiled = compile_text(schema)
+    except ValueError as error:
+        return validator.describe(error)
+    return validator.first_problem(compiled, json.loads(arguments)) if arguments else ""

@@ -5,7 +5,6 @@ from typing import Any
 
 from skillgauge_runtime.limits import Limits
 from skillgauge_runtime.modules.runner import MOST_FUEL, Runner, Source
-from skillgauge_runtime.modules.values import whole_number
 from skillgauge_runtime.modules.workers import Workers
 from skillgauge_runtime.tools.arguments import check_properties, object_schema, refusal
 from skillgauge_runtime.tools.tool import Tool, ToolResult
@@ -70,7 +69,7 @@ def _source(arguments: dict[str, Any], limits: Limits) -> Source:
 
 
 def _fuel(arguments: dict[str, Any], limits: Limits) -> int:
-    fuel = whole_number(arguments.get("fuel_limit", limits.wasm_fuel))
-    if fuel is None or fuel < 0:
+    fuel = arguments.get("fuel_limit", limits.wasm_fuel)
+    if isinstance(fuel, bool) or fuel % 1 or fuel < 0:
         raise refusal("fuel_limit must be a whole number, 0 or more")
-    return min(fuel, MOST_FUEL)  # The deadline comes centuries before that is used up.
+    return min(int(fuel), MOST_FUEL)  # The deadline comes centuries before that is used up.

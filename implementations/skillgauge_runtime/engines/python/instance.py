@@ -6,10 +6,10 @@ from collections.abc import Callable, Mapping
 from types import FunctionType
 from typing import TYPE_CHECKING, Any, NoReturn, TypeVar
 
-from skillgauge_runtime.engines.interface import Caps, HostFunction, Value
+from skillgauge_runtime.engines.interface import KINDS, Caps, HostFunction, Value
 from skillgauge_runtime.engines.python import depth, vectors
 from skillgauge_runtime.engines.python.numerics import NAMES, float_of
-from skillgauge_runtime.engines.python.sections import KINDS, Signature
+from skillgauge_runtime.engines.python.sections import Signature
 from skillgauge_runtime.engines.python.store import (
     REFUSED,
     External,

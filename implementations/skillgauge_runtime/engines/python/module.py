@@ -9,11 +9,15 @@ from pathlib import Path
 from types import CodeType
 
 from skillgauge_runtime import cache
-from skillgauge_runtime.engines.interface import Caps, Extern
+from skillgauge_runtime.engines.interface import KINDS, Caps, Extern
 from skillgauge_runtime.engines.python.instance import Imports, Instance
-from skillgauge_runtime.engines.python.sections import KINDS, Sections
+from skillgauge_runtime.engines.python.sections import Sections
 from skillgauge_runtime.engines.python.translator import translate
 from skillgauge_runtime.engines.python.validator import validate_bodies
+
+
+def validate_module(binary: bytes) -> None:
+    validate_bodies(Sections(binary))
 
 
 def compile_module(binary: bytes, *, metered: bool = False, pinned: bool = False) -> "Module":

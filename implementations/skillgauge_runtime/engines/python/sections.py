@@ -4,6 +4,7 @@ import io
 from collections.abc import Sequence
 from typing import NamedTuple, TypeVar
 
+from skillgauge_runtime.engines.interface import KINDS
 from skillgauge_runtime.engines.python.code import read_instruction
 from skillgauge_runtime.engines.python.reader import Reader, invalid, unsupported
 from skillgauge_runtime.engines.python.upstream import core
@@ -11,7 +12,6 @@ from skillgauge_runtime.engines.python.upstream import core
 T = TypeVar("T")
 
 HEADER = b"\0asm\1\0\0\0"
-KINDS = ("function", "table", "memory", "global")
 MAX_PAGES = 1 << 16
 MAX_ARITY = 1_000  # This and the next two are wasmtime's.
 MAX_TABLES = 100

@@ -1,5 +1,5 @@
 """The wasmtime engine."""
 
-from skillgauge_runtime.engines.wasmtime.module import compile_module
+from skillgauge_runtime.engines.wasmtime.module import compile_module, validate_module
 
-__all__ = ["compile_module"]
+__all__ = ["compile_module", "validate_module"]

@@ -155,7 +155,7 @@ class Instance:
         callback = native.Callback(_trampoline(function, wanted, self._raised))
         self._callbacks.append(callback)
         extern = _bindings.wasmtime_extern_t(_ffi.WASMTIME_EXTERN_FUNC)
-        signature = native.function_type(wanted.params, wanted.results)
+        signature = native.function_type(self._compiler.engine, wanted.params, wanted.results)
         native.new_function(self._context, signature.ptr(), callback, None, None, byref(extern.of))
         return extern
 

@@ -2,6 +2,7 @@
 
 import hashlib
 from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
 from ctypes import byref
 from functools import cached_property
 from pathlib import Path
@@ -62,16 +63,27 @@ class Module:
             getattr(_bindings, f"wasm_{side}type_vec_delete")(byref(vector))
 
 
+def validate_module(binary: bytes) -> None:
+    with _refusing(binary):
+        wasmtime.Module.validate(settings.compiler(metered=True, pinned=False).engine, binary)
+
+
 def compile_module(binary: bytes, *, metered: bool = False, pinned: bool = False) -> Module:
     compiler = settings.compiler(metered=metered, pinned=pinned)
+    with _refusing(binary):
+        compiled = _compile_cached(compiler, binary) if pinned else wasmtime.Module(compiler.engine, binary)
+    return Module(compiler, compiled)
+
+
+@contextmanager
+def _refusing(binary: bytes) -> Iterator[None]:
     if not binary.startswith(b"\0asm"):  # The binding would take anything else for the text format.
         raise GuestError(Kind.INVALID_MODULE, "the bytes do not start with WebAssembly's magic number")
     try:
-        compiled = _compile_cached(compiler, binary) if pinned else wasmtime.Module(compiler.engine, binary)
+        yield
     except wasmtime.WasmtimeError as error:
         kind = Kind.UNSUPPORTED if settings.is_valid_with_every_feature(binary) else Kind.INVALID_MODULE
         raise GuestError(kind, summary(str(error))) from None
-    return Module(compiler, compiled)
 
 
 def _compile_cached(compiler: settings.Compiler, binary: bytes) -> wasmtime.Module:

@@ -23,6 +23,7 @@ _TRAPS: dict[wasmtime.TrapCode | None, Kind] = {
     wasmtime.TrapCode.MEMORY_OUT_OF_BOUNDS: Kind.MEMORY_OUT_OF_BOUNDS,
     wasmtime.TrapCode.TABLE_OUT_OF_BOUNDS: Kind.TABLE_OUT_OF_BOUNDS,
     wasmtime.TrapCode.INDIRECT_CALL_TO_NULL: Kind.NULL_CALL,
+    wasmtime.TrapCode.NULL_REFERENCE: Kind.NULL_CALL,
     wasmtime.TrapCode.BAD_SIGNATURE: Kind.SIGNATURE_MISMATCH,
     wasmtime.TrapCode.INTEGER_OVERFLOW: Kind.INTEGER_OVERFLOW,
     wasmtime.TrapCode.INTEGER_DIVISION_BY_ZERO: Kind.DIVISION_BY_ZERO,
@@ -54,7 +55,10 @@ def slots(types: tuple[str, ...]) -> struct.Struct:
 
 
 @functools.lru_cache(256)
-def function_type(params: tuple[str, ...], results: tuple[str, ...]) -> wasmtime.FuncType:
+def function_type(
+    _engine: wasmtime.Engine, params: tuple[str, ...], results: tuple[str, ...]
+) -> wasmtime.FuncType:
+    """One for each engine: a type belongs to the first that uses it, and a second aborts the process."""
     return wasmtime.FuncType(
         *([getattr(wasmtime.ValType, name)() for name in side] for side in (params, results))
     )
