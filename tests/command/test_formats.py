@@ -32,6 +32,11 @@ QUICK = settings(max_examples=150, deadline=None, database=None)
         ),
         ("1: a\ntrue: b\n~: c\n", "yaml", {"1": "a", "true": "b", "~": "c"}),
         ("a: &x [1]\nb: *x\n", "yaml", {"a": [1], "b": [1]}),
+        (
+            "a: &x {k: 1, m: 1}\nb: {<<: [*x, {m: 3, n: 3}], k: 2}\n'<<': 4",
+            "yaml",
+            {"a": {"k": 1, "m": 1}, "b": {"k": 2, "m": 1, "n": 3}, "<<": 4},
+        ),
     ],
 )
 def test_structured_output(text, name, value):
@@ -49,7 +54,7 @@ def laughs(leaf):
         *("Error: no such file\n", "Usage:\n", "INFO: a\nINFO: b\n"),
         "Warning: the disk is full\nHint: remove some files\n",
         *('{"a": NaN}', '{"a": 1,}', '{"a": 1}\n{"a": 2}', "[1e999]", "a: [1\nb: 2", "a: 1\n---\na: 2"),
-        *("? [a]\n: 1", "a: &a [*a]", "a: !!python/name:os.getcwd ''", "a: !own 1"),
+        *("? [a]\n: 1", "a: &a [*a]", "a: !!python/name:os.getcwd ''", "a: !own 1", "a: {<<: 1}"),
         *("[" * 100_000, "[" * 101 + "1" + "]" * 101, "- " * 100_000, "a: " + "[" * 100_000),
         *(laughs("x" * 50), laughs("[]")),
     ],

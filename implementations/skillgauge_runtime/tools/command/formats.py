@@ -12,6 +12,7 @@ from skillgauge_runtime.limits import Limits
 
 _PARSER = getattr(yaml, "CBaseLoader", yaml.BaseLoader)
 _MOST_LEVELS = 100  # Common JSON readers stop at 128 or 200, and a reply adds levels of its own.
+_MOST_MERGED = 100  # Entries for one `<<`. Each is a copy, where an alias alone is shared.
 _TAG = "tag:yaml.org,2002:"
 _TYPES = ("map", "seq", "str", "null", "bool", "int", "float", "timestamp", "binary")
 # YAML 1.2's core schema. PyYAML's loaders follow 1.1, where `no` is false and `12:30` is 750.
@@ -82,17 +83,31 @@ def _build(event: Any, events: Iterator[Any], anchors: dict[str, object]) -> obj
         value = _scalar(event)
     elif isinstance(event, yaml.SequenceStartEvent):
         value = []
-        while not isinstance(item := next(events), yaml.SequenceEndEvent):
-            value.append(_build(item, events, anchors))
+        while not isinstance(entry := next(events), yaml.SequenceEndEvent):
+            value.append(_build(entry, events, anchors))
     else:
-        value = {}
+        value, merged = {}, list[object]()
         while not isinstance(key := next(events), yaml.MappingEndEvent):
             if not isinstance(key, yaml.ScalarEvent) or key.value in value:
                 raise ValueError("a key that JSON cannot hold")
-            value[key.value] = _build(next(events), events, anchors)
+            item = _build(next(events), events, anchors)
+            if key.value == "<<" and key.implicit[0]:
+                merged += item if isinstance(item, list) else [item]
+            else:
+                value[key.value] = item
+        value = _merge(value, merged)
     if event.anchor:
         anchors[event.anchor] = value
     return value
+
+
+def _merge(own: dict[str, object], others: list[object]) -> dict[str, object]:
+    """The `<<` key, which Compose and CI files use: a mapping's own entries win, then the earlier ones."""
+    for other in others:
+        if not isinstance(other, dict) or len(others) * len(other) > _MOST_MERGED:
+            raise ValueError("a merge of something else than small mappings")
+        own |= {key: item for key, item in other.items() if key not in own}
+    return own
 
 
 def _scalar(event: yaml.ScalarEvent) -> object:
