@@ -1,4 +1,6 @@
 import json
+import subprocess
+import sys
 from collections import Counter
 
 import pytest
@@ -7,7 +9,7 @@ from skillgauge.cli import main
 from skillgauge.crosscheck.modules import check_module, check_modules
 from skillgauge_runtime.engines.python import module
 from skillgauge_runtime.engines.python.instructions import BY_OPCODE
-from skillgauge_runtime.errors import Kind
+from skillgauge_runtime.errors import GuestError, Kind
 from skillgauge_runtime.modules.runner import assemble
 
 I32_ADD, I64_SUB = 0x6A, 0x7D
@@ -38,6 +40,18 @@ def test_a_wrong_instruction_that_no_fixture_has_is_found(monkeypatch):
     assert "i64.sub" in first_difference(150).reproducer
 
 
+def test_an_engine_that_refuses_plain_wasm_is_found(monkeypatch):
+    compile_function = module.Module._compile
+
+    def refuse_i64(self, index):
+        if self.exports[0].name == "i64.clz":
+            raise GuestError(Kind.UNSUPPORTED, "not written yet")
+        return compile_function(self, index)
+
+    monkeypatch.setattr(module.Module, "_compile", refuse_i64)
+    assert first_difference(1).python.message == "not written yet"
+
+
 @pytest.mark.slow
 def test_a_validator_that_checks_nothing_is_found(monkeypatch):
     monkeypatch.setattr(module, "validate_bodies", lambda sections: None)
@@ -54,7 +68,7 @@ def test_a_users_module(tmp_path):
       (func (export "take") (param externref)) (func (export "spin") (loop br 0)))"""
     (tmp_path / "m.wasm").write_bytes(assemble(wat))
     found = {(c.name.partition("(")[0], c.agreement) for c in check_module(tmp_path / "m.wasm", 3, 0)}
-    assert found == {("m.wasm", "match"), ("halve", "match"), ("take", "not-comparable"), ("spin", "match")}
+    assert found == {("halve", "match"), ("take", "not-comparable"), ("spin", "match")}
 
 
 def test_a_feature_beyond_the_python_backend_is_not_comparable(tmp_path):
@@ -62,6 +76,27 @@ def test_a_feature_beyond_the_python_backend_is_not_comparable(tmp_path):
     [found] = check_module(tmp_path / "m.wat", 3, 0)
     assert found.agreement == "not-comparable"
     assert "tail call" in found.python.message
+
+
+@pytest.mark.parametrize(
+    ("fields", "code", "words"),
+    [
+        ('(import "a" "b" (func)) (func (export "f"))', 2, ["on both: unsupported: the module imports a.b"]),
+        ('(func (export "f") (param v128)) (func (export "g") (param funcref))', 2, ["v128", "funcref"]),
+        ("(func (result i32))", 0, ["both backends refuse it (invalid-module)"]),
+    ],
+)
+def test_the_command_says_why_nothing_ran(tmp_path, capsys, fields, code, words):
+    (tmp_path / "m.wat").write_text(f"(module {fields})")
+    assert main(["crosscheck", str(tmp_path / "m.wat")]) == code
+    said = "".join(capsys.readouterr())
+    assert [word for word in words if word not in said] == []
+
+
+def test_the_command_leaves_nothing_in_the_users_folder(tmp_path):
+    (tmp_path / "m.wat").write_text('(module (func (export "f") (param f32)))')
+    subprocess.run([sys.executable, "-m", "skillgauge", "crosscheck", "m.wat"], cwd=tmp_path, check=True)
+    assert [path.name for path in tmp_path.iterdir()] == ["m.wat"]
 
 
 def test_wat_that_does_not_assemble_is_bad_input(tmp_path, capsys):

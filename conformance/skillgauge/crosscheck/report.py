@@ -10,6 +10,7 @@ import msgspec
 
 from skillgauge.crosscheck.comparison import Agreement, Comparison, Observation
 from skillgauge_runtime.engines.interface import BACKENDS
+from skillgauge_runtime.errors import Kind
 from skillgauge_runtime.files import write_atomically
 from skillgauge_runtime.text import shorten
 from skillgauge_runtime.version import VERSION
@@ -48,16 +49,24 @@ def write_report(crosscheck: Crosscheck, directory: Path) -> None:
 
 
 def terminal_lines(crosscheck: Crosscheck) -> Iterator[str]:
-    unjudged: dict[str, str] = {}  # Many arguments may meet one obstacle; the first stands for them all.
+    unjudged: dict[object, str] = {}  # Many arguments may meet one obstacle; the first stands for them all.
     for comparison in crosscheck.comparisons:
         title = f"{comparison.agreement}: {comparison.corpus}: {comparison.name}"
         if comparison.agreement == Agreement.DIFFERENT:
             yield title
             yield from _explain(comparison)
         else:
-            ends = "; ".join(f"{backend}: {_end(getattr(comparison, backend))}" for backend in BACKENDS)
-            key = f"{comparison.corpus} {comparison.wasmtime.error} {comparison.python.error}"
-            unjudged.setdefault(key, f"{title} ({ends})")
+            sides = comparison.wasmtime, comparison.python
+            ends = dict(zip(BACKENDS, map(_end, sides), strict=True))
+            if ends["wasmtime"] == ends["python"]:
+                ends = {"both": ends["python"]}
+            key = (
+                comparison.corpus,
+                *(side.message if side.error == Kind.UNSUPPORTED else side.error for side in sides),
+            )
+            unjudged.setdefault(
+                key, "\n".join([title, *(f"  on {side}: {end}" for side, end in ends.items())])
+            )
     yield from unjudged.values()
     width = max(map(len, ["Corpus", *crosscheck.corpora]))
     yield "  ".join(["Corpus".ljust(width), *Agreement])
@@ -72,7 +81,7 @@ def terminal_lines(crosscheck: Crosscheck) -> Iterator[str]:
 
 
 def _end(seen: Observation) -> str:
-    return ", ".join(filter(None, [seen.error, shorten(seen.message, 100)])) or "a result"
+    return ": ".join(filter(None, [seen.error, shorten(seen.message, 300)])) or "a result"
 
 
 def _explain(comparison: Comparison) -> Iterator[str]:

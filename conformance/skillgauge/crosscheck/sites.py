@@ -6,7 +6,6 @@ from collections.abc import Iterator
 from typing import Any
 
 from hypothesis import strategies as st
-from hypothesis_jsonschema import from_schema
 from msgspec.structs import replace
 
 from skillgauge.crosscheck.comparison import Agreement, Comparison
@@ -48,6 +47,10 @@ def check_site(address: str, origin: str | None, count: int, seed: int) -> Itera
 
 
 def _check_skill(backends: Backends, skill: Skill, count: int, seed: int) -> list[Comparison]:
+    from hypothesis_jsonschema import (
+        from_schema,
+    )  # Its import writes to hypothesis's folder, which is set by now.
+
     def check(arguments: Any) -> Comparison:
         found = backends.compare(skill.name, "a call", skill.artifact.source, arguments, skill.capabilities)
         if found.wasmtime.error == found.python.error == Kind.INVALID_ARGUMENTS:  # The handler never ran.
