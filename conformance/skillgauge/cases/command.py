@@ -1,7 +1,10 @@
 """The `command` profile. The tool runs fixtures/command/fixture.py."""
 
 import json
+import re
 from functools import partial
+from itertools import pairwise
+from pathlib import Path
 from typing import Any
 
 from skillgauge.client.session import member
@@ -50,12 +53,24 @@ class _Run:
             raise Mismatch(f"for the arguments {show(self.words)}: {expected}", str(self.answer))
 
 
+def _tool_name(bench: Bench) -> str:
+    """Never guessed, since another tool may have side effects. The target or its command line must say it."""
+    if name := bench.target.command_tool:
+        if name not in bench.tools():
+            raise Mismatch(f"the tool {name} in tools/list", ", ".join(bench.tools()) or "no tools")
+        return name
+    words = [part for word in bench.endpoint.command for part in re.split("(?<=^--command)=", word)]
+    for option, value in pairwise(words):
+        name, _, program = value.partition("=")
+        runs_fixture = option == "--command" and Path(program) == bench.launch.program
+        if runs_fixture and f"execute_{name}" in bench.tools():
+            return f"execute_{name}"
+    raise Untested("it needs the name of the tool that runs the fixture program. Set `command_tool`")
+
+
 def _call(bench: Bench, *words: str) -> Answer:
-    """The tool is never guessed, since another may have side effects. Its schema names the list."""
-    if not (name := bench.target.command_tool):
-        raise Untested("it needs the name of the tool that runs the fixture program. Set `command_tool`")
-    if name not in bench.tools():
-        raise Mismatch(f"the tool {name} in tools/list", ", ".join(bench.tools()) or "no tools")
+    """The tool's schema names the list."""
+    name = _tool_name(bench)
     properties = member(member(bench.tools()[name], "inputSchema"), "properties")
     lists = [key for key, schema in properties.items() if '"array"' in json.dumps(schema)]
     return bench.call(name, {"args" if "args" in lists or not lists else lists[0]: list(words)})
