@@ -26,6 +26,20 @@ _SCHEMA = (
 )
 
 
+class _LeanListener(Listener):
+    """Only GET, with no header read: the time that `http.server` adds to each side would flatten a ratio."""
+
+    def finish_request(self, request: Any, client_address: Any) -> None:
+        while head := request.recv(65536):
+            page = self.pages.get(head.split(b" ", 2)[1].decode(), Page(b"", status=404))
+            if page.behaviour == "stall":
+                self.closing.wait()
+                return
+            request.sendall(
+                b"HTTP/1.1 %d -\r\nContent-Length: %d\r\n\r\n%b" % (page.status, len(page.body), page.body)
+            )
+
+
 @contextmanager
 def published(handlers: Mapping[str, str]) -> Iterator[str]:
     """The origin of a site with one skill for each handler. Each takes the numbers `a` and `b`."""
@@ -37,7 +51,7 @@ def published(handlers: Mapping[str, str]) -> Iterator[str]:
         pages[f"/{name}.md"] = Page(f"---\nname: {name}\ndescription: Adds.\n---\n\nGive a and b.\n".encode())
         metadata = {"tool": f"/{name}.js", "tool_sha256": hashlib.sha256(code.encode()).hexdigest()}
         lines.append(f"- [{name}](/{name}.md): Adds. <!-- skill: {json.dumps(metadata)} -->")
-    with closing(Listener("127.0.0.1", 0)) as listener:
+    with closing(_LeanListener("127.0.0.1", 0)) as listener:
         listener.pages = pages | {"/llms.txt": Page("\n".join(lines).encode())}
         yield listener.url
 

@@ -1,7 +1,7 @@
 """MCP over stdio.
 
 The thread that reads a call also runs it, which saves two thread switches on every quick one.
-When a call turns out to be slow, the main thread starts another reader.
+When a call turns out to be slow, the main thread has a spare one take over the reading.
 """
 
 import os
@@ -10,10 +10,11 @@ import time
 from queue import SimpleQueue
 from typing import Any, BinaryIO
 
-from skillgauge_runtime.engines.stack import start_deep_thread
+from skillgauge_runtime.engines.stack import begin
 from skillgauge_runtime.limits import Limits
 from skillgauge_runtime.server import messages, methods
 from skillgauge_runtime.server.catalog import Catalog
+from skillgauge_runtime.server.log import log
 from skillgauge_runtime.server.messages import Id, Request, RpcError
 from skillgauge_runtime.system import blocking_copy
 
@@ -37,37 +38,37 @@ class Connection:
         self._slots: SimpleQueue[None] = SimpleQueue()  # A semaphore, many times quicker than threading's.
         for _ in range(limits.concurrent_calls):
             self._slots.put(None)
+        self._busy: SimpleQueue[None] = SimpleQueue()  # Counts the threads that read or run a call.
         self._active = threading.Event()
         self._calls = 0
         self._cancelled: dict[Id | None, bool] = {}  # For each call in progress.
         self._input_ended = self._output_closed = False
 
     def run(self) -> None:
-        threads: list[threading.Thread] = []
         most = self._limits.concurrent_calls + self._limits.waiting_calls
         seen = self._calls
         while not (self._input_ended or self._output_closed):
             self._active.clear()
             if seen == self._calls:  # No call has begun since the last look.
-                threads = [thread for thread in threads if thread.is_alive()]
-                if len(threads) < most and self._reading.acquire(blocking=False):
-                    threads.append(start_deep_thread(self._read))
+                if self._busy.qsize() < most and self._reading.acquire(blocking=False):
+                    self._busy.put(None)
+                    begin(self._read)
                 if self._reading.locked() and not self._input_ended:
                     self._active.wait(1)  # With no timeout, Windows would not deliver Ctrl-C.
             seen = self._calls
             time.sleep(_SLOW_SECONDS)
-        for thread in threads:
-            while thread.is_alive() and not self._output_closed:
-                thread.join(0.1)
+        while self._busy.qsize() and not self._output_closed:
+            time.sleep(_SLOW_SECONDS)
 
     def _read(self) -> None:
         try:
             while line := self._incoming.readline(self._limits.message_bytes + 1):
                 if not self._receive(line):
                     return
-        except BaseException:
-            self._input_ended = True
-            raise
+        except Exception as error:
+            log(f"cannot read any more input: {error!r}")
+        finally:
+            self._busy.get()
         self._input_ended = True
         self._active.set()
 
@@ -83,15 +84,13 @@ class Connection:
         except RpcError as error:
             self._write(error.reply(None, self._revision))
             return True
-        requests = [self._accept(item) for item in (message if batch else [message])]
-        away = any(isinstance(request, Request) and request.method == methods.CALL for request in requests)
-        if away:
-            self._calls += 1
+        before = self._calls
+        requests = [*map(self._accept, message)] if batch else [self._accept(message)]
+        if away := self._calls != before:
             self._reading.release()
             if not self._active.is_set():
                 self._active.set()
-        replies = [reply for request in requests if (reply := self._reply(request))]
-        if replies:
+        if replies := [*filter(None, map(self._reply, requests))]:
             self._write(f"[{','.join(replies)}]" if batch else replies[0])
         return not away or self._reading.acquire(blocking=False)
 
@@ -113,6 +112,7 @@ class Connection:
                 self._cancel(request.params.get("requestId"))
             return None
         if request.method == methods.CALL:
+            self._calls += 1
             self._cancelled[request.id] = False
         else:
             self._revision = methods.negotiated(request) or self._revision

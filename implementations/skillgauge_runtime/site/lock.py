@@ -48,13 +48,9 @@ class Lock:
         home = self._path.absolute().parent
         same_drive = home.anchor == folder.given.anchor
         path = Path(os.path.relpath(folder.given, home)) if same_drive else folder.given
-        keys = [well_formed(path.as_posix()), *(key for key in self._sites if "://" not in key)]
-        known = (
-            key
-            for key in keys
-            if key in self._sites and (key == keys[0] or os.path.realpath(home / key) == str(folder.root))
-        )
-        return next(known, keys[0])
+        if (key := well_formed(path.as_posix())) in self._sites:
+            return key
+        return next((other for other in self._sites if os.path.realpath(home / other) == folder.label), key)
 
     def check(self, site: str, name: str, tool_sha256: str, recipe_sha256: str | None) -> None:
         pin = self._sites.get(site, {}).get(name)
