@@ -42,7 +42,10 @@ def main(argv: Sequence[str] | None = None) -> int:
             command = importlib.import_module(f"skillgauge.commands.{name}")
             command.configure(subparser)
             subparser.set_defaults(run=command.run)
-    options = parser.parse_args(words)
+    options, unknown = parser.parse_known_args(words)
+    if unknown:  # Any word after the first may be a token, as in a header that lost its quotes.
+        first = unknown[0].partition("=")[0] if unknown[0].startswith("-") else "a value with no option"
+        parser.error(f"unrecognized arguments: {printable(first)}. Is it misspelt, or a quote missing?")
     try:
         code: int = options.run(options)
     except BrokenPipeError:  # The reader left, as `head` does.

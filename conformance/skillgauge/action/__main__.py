@@ -56,7 +56,7 @@ def _test(inputs: dict[str, str], directory: Path) -> tuple[int, Result]:
     before = _written_at(directory)
     with _commands_stopped():
         code = _skillgauge("test", *words, f"--report={directory}")
-    if _written_at(directory) == before:
+    if _written_at(directory) in (None, before):
         return 2, NO_RESULT
     return code, of_report(read_report(directory), _baseline(words))
 

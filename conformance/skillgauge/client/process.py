@@ -79,6 +79,7 @@ class Process:
             raise CannotStart(f"cannot start {command[0]}: {cause}") from None
         except ValueError as error:
             raise CannotStart(f"cannot start {command[0]}: {error}") from None
+        self.displaced = False  # It was ended only so that another copy could start.
         process = self.group.process
         self._input: queue.SimpleQueue[bytes | None] = queue.SimpleQueue()
         assert process.stdout
@@ -107,10 +108,11 @@ class Process:
             return f"the server was killed by signal {-code} ({signal.strsignal(-code)})"
         return f"the server exited with code {code}"
 
-    def close(self) -> None:
+    def close(self, patience: float) -> None:
+        """It has `patience` seconds to exit by itself."""
         family = self.group.family()  # Once it exits, nothing shows whose children they were.
         self.close_input()
-        self.group.wait(0.01)
+        self.group.wait(patience)
         self.group.end(0.3, family)
 
     def _feed(self, pipe: IO[bytes]) -> None:

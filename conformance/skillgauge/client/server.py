@@ -24,6 +24,8 @@ from skillgauge.client.transport import Transport
 from skillgauge.client.web import Web, address
 
 _TAIL = 4000
+# The seconds in which a process may exit by itself. One that holds a lock must be able to release it.
+_EXITING, _UNLOCKING = 0.01, 1.0
 
 
 class Endpoint(NamedTuple):
@@ -35,17 +37,22 @@ class Endpoint(NamedTuple):
     # Added to the harness's own environment.
     env: Mapping[str, str] = {}
     cwd: Path | None = None
+    # Besides those that can be told by their place or name.
+    secrets: tuple[str, ...] = ()
 
     def redactor(self) -> Redactor:
-        return Redactor(secrets_in(self.command, self.url, self.headers, {**os.environ, **self.env}))
+        found = secrets_in(self.command, self.url, self.headers, {**os.environ, **self.env})
+        return Redactor((*self.secrets, *found))
 
 
 class Server:
     """Nothing starts until the first `open` or `connect`."""
 
-    def __init__(self, endpoint: Endpoint, timeout: float) -> None:
+    def __init__(self, endpoint: Endpoint, timeout: float, *, exclusive: bool = False) -> None:
         self.endpoint = endpoint
         self.timeout = timeout
+        # It cannot run twice at once, so its stdio sessions take turns with one process.
+        self.exclusive = exclusive
         self.redactor = endpoint.redactor()
         self._record = Record(self.redactor)
         self.mark = self._record.mark
@@ -92,7 +99,7 @@ class Server:
             self._await_port(url)
             transport = self._event_stream(url) if self._old_transport else StreamableHttp(self._web, url)
         else:
-            transport = Stdio(self._launch(), self._record)
+            transport = Stdio(self._launch, self._end, self._record)
         with self._lock:
             self._transports.append(transport)
         if self._closed:
@@ -130,10 +137,31 @@ class Server:
             transport.close()
         self._web.close()
         for process in self._processes:
-            process.close()
+            self._end(process)
+
+    def await_listener(self) -> None:
+        """Give a server that the user has just started the time to open its port."""
+        self._check(self.endpoint.url)
+        deadline = time.monotonic() + self.timeout
+        while time.monotonic() < deadline:
+            try:
+                socket.create_connection(address(self.endpoint.url)[1:], 1).close()
+            except ConnectionRefusedError:
+                time.sleep(0.05)
+                continue
+            except OSError:
+                pass  # The first request names the cause.
+            return
+
+    def _end(self, process: Process) -> None:
+        process.close(_UNLOCKING if self.exclusive and not self.endpoint.url else _EXITING)
 
     def _launch(self) -> Process:
-        command, url, _, env, cwd = self.endpoint
+        command, url, _, env, cwd, _ = self.endpoint
+        for other in self._processes if self.exclusive else ():
+            if not other.fate(0):
+                other.displaced = True
+                self._end(other)
         if not command:
             raise CannotStart("the target has neither a command nor a URL")
         with self._lock:

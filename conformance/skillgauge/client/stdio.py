@@ -1,6 +1,8 @@
 """The stdio transport: one message on each line."""
 
-from collections.abc import Iterator
+import json
+from collections.abc import Callable, Iterator
+from contextlib import suppress
 
 from skillgauge.client.framing import Lines
 from skillgauge.client.process import Process
@@ -11,26 +13,53 @@ from skillgauge.client.transport import Delivery, Headers, Inbox, TransportName
 class Stdio:
     name: TransportName = "stdio"
 
-    def __init__(self, process: Process, record: Record) -> None:
-        self.process = process
+    def __init__(self, launch: Callable[[], Process], end: Callable[[Process], None], record: Record) -> None:
+        self._launch, self._end = launch, end
         self._record = record
-        self._inbox = Inbox(self._output(), Lines().feed, self._why_ended)
+        self._handshake: list[bytes] = []
+        self._start()
 
     def send(self, data: bytes, headers: Headers, deadline: float) -> Delivery:
+        if self.process.displaced:
+            self._resume(deadline)
+        if b'"method":"initialize"' in data:
+            self._handshake = [data]
+        elif b'"method":"notifications/initialized"' in data:
+            self._handshake.append(data)
         self._record.note("sent", data.decode(errors="replace"))
         self.process.write(data + b"\n")
         return Delivery(self._inbox.messages(deadline))
 
     def close(self) -> None:
         self._inbox.close()
-        self.process.close()
+        self._end(self.process)
 
-    def _output(self) -> Iterator[bytes]:
-        chunk = b"\n"
-        for chunk in self.process.output():
-            yield chunk
-        if not chunk.endswith(b"\n"):
-            yield b"\n"  # Its last words count, though it never finished the line.
+    def _start(self) -> None:
+        process = self.process = self._launch()
+        self._inbox = Inbox(
+            _output(process), Lines().feed, lambda: process.fate(1) or "the server closed its stdout"
+        )
 
-    def _why_ended(self) -> str:
-        return self.process.fate(1) or "the server closed its stdout"
+    def _resume(self, deadline: float) -> None:
+        """Its process made way for another session's, so a new one is brought to the same point."""
+        self._inbox.close()
+        self._start()
+        for data in self._handshake:
+            self.process.write(data + b"\n")
+            if data is self._handshake[0]:
+                next(filter(_is_response, self._inbox.messages(deadline)))
+
+
+def _output(process: Process) -> Iterator[bytes]:
+    chunk = b"\n"
+    for chunk in process.output():
+        yield chunk
+    if not chunk.endswith(b"\n"):
+        yield b"\n"  # Its last words count, though it never finished the line.
+
+
+def _is_response(line: bytes) -> bool:
+    with suppress(ValueError, RecursionError, TypeError):
+        message = json.loads(line[line.find(b"{") :])
+        return "id" in message and "method" not in message
+    return False

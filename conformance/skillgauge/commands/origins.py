@@ -18,11 +18,10 @@ def run(options: argparse.Namespace) -> int:
     from skillgauge.publisher.trust_files import write_trust_files
     from skillgauge.suite.origins import fixed_origins
     from skillgauge.suite.target import Target
-    from skillgauge.suite.toml import convert
+    from skillgauge.toml import convert
 
-    given = {
-        key: getattr(options, key) for key in ("first_port", "bind", "public_url") if getattr(options, key)
-    }
+    keys = "first_port", "bind", "public_url"
+    given = {key: value for key in keys if (value := getattr(options, key)) is not None}
     target = convert({"stdio": "-", **given}, Target, "the options")
     if warning := write_trust_files(options.reviewers, options.sigstore_root):
         print(warning, file=sys.stderr)

@@ -2,6 +2,7 @@
 
 import argparse
 import hashlib
+import importlib.util
 import os
 from pathlib import Path
 from typing import Any
@@ -14,7 +15,7 @@ _PYTEST: dict[str, dict[str, Any]] = {
     "-m": {"metavar": "MARKS", "help": "select by profile, must, should, waits or stress"},
     "-x": {"action": "store_true", "help": "stop at the first failure"},
     "-v": {"action": "store_true", "help": "print a line for each case"},
-    "-n": {"metavar": "WORKERS", "help": "spread the cases with pytest-xdist, if it is installed"},
+    "-n": {"metavar": "WORKERS", "help": "spread the targets with pytest-xdist, if it is installed"},
     "--lf": {"action": "store_true", "help": "rerun what failed last time in this folder"},
     "--junitxml": {"metavar": "FILE", "help": "write pytest's JUnit XML"},
     "--collect-only": {"action": "store_true", "help": "list the cases, and run none"},
@@ -39,6 +40,8 @@ def run(options: argparse.Namespace) -> int:
 
     given = vars(options)
     plan = make_plan(given)  # Here, bad usage ends with our own message and exit code.
+    if given["-n"] and not importlib.util.find_spec("xdist"):
+        raise InputError("-n needs pytest-xdist. Without it, --jobs sets how many cases run at a time")
     here = hashlib.sha256(os.fsencode(Path.cwd())).hexdigest()[:16]
     cache = platformdirs.user_cache_path("skillgauge") / "pytest" / here
     words = [
@@ -47,8 +50,8 @@ def run(options: argparse.Namespace) -> int:
         *("-o", f"cache_dir={cache}", "-o", "console_output_style=progress-even-when-capture-no"),
         *("--no-header", "-rN", "-W", "ignore::pytest.PytestCacheWarning", "-v" if given["-v"] else "-q"),
         *(("-p", "xdist.plugin") if given["-n"] else ()),
-        *as_words({flag: given[flag] for flag in _PYTEST if given[flag] and flag != "-v"}, ""),
-        *as_words(plan.options, "--mcp-"),
+        *as_words({flag: given[flag] for flag in _PYTEST if given[flag] and flag != "-v"}, "", joined=True),
+        *as_words(plan.options, "--mcp-", joined=True),
     ]
     runs: list[Run] = []
 

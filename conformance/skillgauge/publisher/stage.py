@@ -4,7 +4,6 @@ import errno
 import http.client
 import ipaddress
 import json
-import time
 from collections.abc import Mapping
 from contextlib import ExitStack, closing
 from datetime import UTC, date, datetime
@@ -19,23 +18,8 @@ from skillgauge_runtime.errors import InputError
 from skillgauge_runtime.formats.origin import parse_origin
 
 # Browsers and Node refuse to fetch from these (the Fetch standard's bad ports, from 1024 up).
-_BAD_PORTS = {
-    1719,
-    1720,
-    1723,
-    2049,
-    3659,
-    4045,
-    4190,
-    5060,
-    5061,
-    6000,
-    6566,
-    *range(6665, 6670),
-    6679,
-    6697,
-}
-_BAD_PORTS |= {10080}
+_BAD_PORTS = {1719, 1720, 1723, 2049, 3659, 4045, 4190, 5060, 5061, 6000, 6566, 6679, 6697, 10080}
+_BAD_PORTS |= set(range(6665, 6670))
 
 
 class Hosting(NamedTuple):
@@ -87,10 +71,13 @@ class Stage:
             return []
         with closing(http.client.HTTPConnection(urlsplit(self.logs[role]).netloc, timeout=30)) as connection:
             connection.request("GET", f"{LOG_PATH}?{containing}")
-            return [Request(*entry) for entry in json.load(connection.getresponse())]
+            try:
+                return [Request(*entry) for entry in json.load(connection.getresponse())]
+            except (http.client.HTTPException, ValueError, TypeError):
+                raise InputError(f"{self.logs[role]} is not served by `skillgauge publish`") from None
 
-    def listen(self, role: str, hosting: Hosting, port: int = 0, patience: float = 0) -> Listener:
-        listener = _bind(hosting.bind, port, patience)
+    def listen(self, role: str, hosting: Hosting, port: int = 0) -> Listener:
+        listener = _bind(hosting.bind, port)
         self._listeners.callback(listener.close)
         self.logs[role] = listener.url
         self.addresses = self.addresses._replace(**{role: hosting.origin(listener.port)})
@@ -107,19 +94,18 @@ def publish(
     day: date,
     *,
     lookalike: bool = False,
-    patience: float = 0,
 ) -> Stage:
     """All pages are ready before anyone learns the origin, since a server may cache its first look."""
     stage = Stage(Addresses(""), {})
     try:
         listeners = _lookalikes(stage, hosting) if lookalike else []
-        listeners = listeners or [stage.listen("origin", hosting, ports.origin, patience)]
+        listeners = listeners or [stage.listen("origin", hosting, ports.origin)]
         # A server that reaches us by another name may have no way to a second port.
         if is_loopback(stage.addresses.origin):
             beside = hosting if "{port}" in hosting.public_url else Hosting(hosting.bind)
-            listeners.append(stage.listen("canary", beside, ports.canary, patience))
+            listeners.append(stage.listen("canary", beside, ports.canary))
         if neighbours := {case_id: site.neighbour for case_id, site in sites.items() if site.neighbour}:
-            neighbour = stage.listen("neighbour", hosting, ports.neighbour, patience)
+            neighbour = stage.listen("neighbour", hosting, ports.neighbour)
             theirs = stage.addresses
             neighbour.pages = render(
                 neighbours, theirs._replace(origin=theirs.neighbour, neighbour=theirs.origin), day
@@ -149,14 +135,9 @@ class PortInUse(InputError):
     pass
 
 
-def _bind(host: str, port: int, patience: float) -> Listener:
-    """Waiting helps where another worker of the same run holds a fixed port for a moment."""
-    deadline = time.monotonic() + patience
-    while True:
-        try:
-            return Listener(host, port)
-        except OSError as error:
-            problem = PortInUse if error.errno == errno.EADDRINUSE else InputError
-            if problem is InputError or time.monotonic() >= deadline:
-                raise problem(f"cannot publish on {host}, port {port}: {error.strerror}") from None
-        time.sleep(0.05)
+def _bind(host: str, port: int) -> Listener:
+    try:
+        return Listener(host, port)
+    except OSError as error:
+        problem = PortInUse if error.errno == errno.EADDRINUSE else InputError
+        raise problem(f"cannot publish on {host}, port {port}: {error.strerror}") from None

@@ -51,6 +51,16 @@ def write_badges(report: Report, directory: Path) -> None:
             _write_set([target], directory / "badges" / folder)
 
 
+def foreign_badges(directory: Path) -> list[Path]:
+    """The user's files that `write_badges` would replace."""
+    found: list[Path] = []
+    for name in ("overall", *PROFILES):
+        image, endpoint = (directory / "badges" / f"{name}{suffix}" for suffix in (".svg", ".json"))
+        if not (image.exists() and _MARK.encode() in image.read_bytes()):
+            found += filter(Path.exists, (image, endpoint))
+    return found
+
+
 def remove_badges(directory: Path) -> None:
     """Take away an earlier run's badges, and no file of the user's."""
     for name in ("overall", *PROFILES):

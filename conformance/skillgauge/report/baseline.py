@@ -7,7 +7,7 @@ from typing import Literal, NamedTuple
 import msgspec
 
 from skillgauge.report.model import INCIDENTAL, CaseResult, Outcome, Report
-from skillgauge.suite.toml import convert, read_toml
+from skillgauge.toml import convert, read_toml
 from skillgauge_runtime.errors import InputError
 from skillgauge_runtime.files import write_atomically
 

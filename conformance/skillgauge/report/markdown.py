@@ -23,7 +23,7 @@ def summary(report: Report, baseline: Baseline | None = None) -> str:
         *_verdicts(report),
         *_cases("New failures" if baseline else "Failures", new),
         *(markdown_block(shorten(failure_text(case), 4000)) for case in new[:DETAIL_LIMIT]),
-        *_reasons("Errors of the harness", report, Outcome.ERROR),
+        *_reasons("Could not run", report, Outcome.ERROR),
         *table("Stale baseline entries", ("Target", "Case", "Why"), stale),
         *table(
             "Known failures",

@@ -55,8 +55,7 @@ def failure_text(case: CaseResult) -> str:
 def summary_lines(report: Report, baseline: Baseline | None = None, color: bool = False) -> Iterable[str]:
     blocks = (
         _sections(report),
-        _reasons("Errors of the harness", _RED, report, Outcome.ERROR),
-        _listed("Warnings (a failed SHOULD)", _YELLOW, report, [c for c in report.cases if c.is_warning]),
+        _reasons("Could not run", _RED, report, Outcome.ERROR),
         _reasons("Untested", _PLAIN, report, Outcome.UNTESTED),
         _left_out(report),
         _against_baseline(report, baseline),
@@ -86,7 +85,7 @@ def _sections(report: Report) -> Iterator[Line]:
             continue
         table.append((section.title, [(_score(column), matrix.gravest(column)) for column in columns]))
         for row in section.rows:
-            if matrix.gravest(row.statuses) in (Status.FAIL, Status.ERROR, Status.WARNING):
+            if matrix.gravest(row.statuses) in (Status.FAIL, Status.WARNING):
                 table.append((f"  {row.requirement.id}", [(each, each) for each in row.statuses]))
     if not table:
         return
@@ -111,16 +110,6 @@ def _score(statuses: Sequence[Status]) -> str:
     return f"{score}, {count} untested" if (count := applicable.count(Status.UNTESTED)) else score
 
 
-def _listed(heading: str, code: str, report: Report, cases: Sequence[CaseResult]) -> Iterator[Line]:
-    if cases:
-        yield [(heading, _BOLD)]
-    for case in cases:
-        name = f"{case.id} [{case.target}]" if len(report.targets) > 1 else case.id
-        yield [(f"  {name}", code), (f": {case.title}", _PLAIN)]
-        if detail := case.actual or case.reason:
-            yield [(f"    {shorten(' '.join(detail.split()), 200)}", _DIM)]
-
-
 def _reasons(heading: str, code: str, report: Report, outcome: Outcome) -> Iterator[Line]:
     if groups := matrix.by_reason(report, outcome):
         yield [(heading, _BOLD)]
@@ -137,9 +126,13 @@ def _left_out(report: Report) -> Iterator[Line]:
 
 
 def _against_baseline(report: Report, baseline: Baseline | None) -> Iterator[Line]:
+    if baseline is None:
+        return
     new, known, stale = compare(report, baseline)
-    yield from _listed("Failures" if baseline is None else "New failures", _RED, report, new)
-    if baseline is not None and known:
+    if new:
+        yield [("New failures", _BOLD)]
+    yield from ([(f"  {case.id} [{case.target}]", _RED)] for case in new)
+    if known:
         yield [("Known failures, in the baseline", _BOLD)]
         for case in known:
             reason = baseline.entries(case.target)[case.id]

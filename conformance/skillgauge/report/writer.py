@@ -5,7 +5,7 @@ from pathlib import Path
 import msgspec
 from msgspec.structs import replace
 
-from skillgauge.report.badge import remove_badges, write_badges
+from skillgauge.report.badge import foreign_badges, remove_badges, write_badges
 from skillgauge.report.baseline import Baseline
 from skillgauge.report.junit import junit
 from skillgauge.report.markdown import summary
@@ -15,10 +15,33 @@ from skillgauge_runtime.errors import InputError
 from skillgauge_runtime.files import write_atomically
 
 SIZE_LIMIT = 64 * 2**20
+# Each file of a report, and what it says near its start.
+_MARKS = {
+    "report.json": b'"suite_version"',
+    "junit.xml": b'<testsuites name="skillgauge"',
+    "summary.md": b"## skillgauge: ",
+    "index.html": b"<title>skillgauge: ",
+}
 
 
 class _Header(msgspec.Struct):
     format_version: int
+
+
+def clear_reports(directory: Path) -> None:
+    """Take away an earlier run's results, so that none outlives a run that fails. Never a user's file."""
+    directory.mkdir(parents=True, exist_ok=True)
+    present = [directory / name for name in _MARKS if (directory / name).exists()]
+    for path in (*(path for path in present if not _is_ours(path)), *foreign_badges(directory)):
+        raise InputError(f"{path} exists and is no part of a report. Name another folder")
+    remove_badges(directory)
+    for path in present:
+        path.unlink()
+
+
+def _is_ours(path: Path) -> bool:
+    with path.open("rb") as file:
+        return _MARKS[path.name] in file.read(2000)
 
 
 def write_reports(report: Report, directory: Path, baseline: Baseline | None = None) -> None:
@@ -30,9 +53,7 @@ def write_reports(report: Report, directory: Path, baseline: Baseline | None = N
             for target in report.targets
         )
         report = replace(report, targets=tuple(targets))
-    directory.mkdir(parents=True, exist_ok=True)
-    # First, so that a write that fails leaves no old badge beside a new report.
-    remove_badges(directory)
+    clear_reports(directory)
     write_atomically(
         directory / "report.json", msgspec.json.format(msgspec.json.encode(report), indent=1) + b"\n"
     )

@@ -8,6 +8,7 @@ from typing import Annotated, Literal, TypeVar
 import msgspec
 
 from skillgauge.data import SPEC
+from skillgauge.toml import convert, read_toml
 from skillgauge_runtime.errors import InputError
 
 Level = Literal["MUST", "SHOULD", "MAY"]
@@ -132,7 +133,4 @@ def load(path: Path) -> RequirementsFile:
 
 
 def _decode(path: Path, shape: type[_T]) -> _T:
-    try:
-        return msgspec.toml.decode(path.read_text("utf-8-sig"), type=shape)
-    except (msgspec.DecodeError, UnicodeDecodeError) as error:
-        raise InputError(f"{path}: {error}") from None
+    return convert(read_toml(path), shape, str(path))

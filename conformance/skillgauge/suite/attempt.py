@@ -5,14 +5,14 @@ from typing import Any, NamedTuple
 
 import msgspec
 
-from skillgauge.client.errors import ServerFault
+from skillgauge.client.errors import NoAnswer, ServerFault
 from skillgauge.client.record import Violation
-from skillgauge.report.model import CaseResult, Outcome
+from skillgauge.report.model import CaseResult, Message, Outcome
 from skillgauge.suite import evidence
 from skillgauge.suite.bench import Bench
 from skillgauge.suite.case import Case, Mismatch, NotApplicable, Untested, level_of
 from skillgauge_runtime.errors import InputError
-from skillgauge_runtime.text import shorten
+from skillgauge_runtime.text import printable, shorten
 
 _SHOWN = 900
 
@@ -21,6 +21,7 @@ class Attempt(NamedTuple):
     result: CaseResult
     violations: tuple[Violation, ...] = ()  # Of MCP, by any reply of the launch so far.
     broke: bool = False  # The server crashed or hung.
+    hung: bool = False
 
 
 def attempt(bench: Bench) -> Attempt:
@@ -32,17 +33,21 @@ def attempt(bench: Bench) -> Attempt:
     except Exception as error:
         ended = error
     result = result_of(case, bench.target.name, ended)
-    details: dict[str, Any] = {"reason": server.redactor.text(result.reason)}
+    shown = evidence.publishable(bench)
+    details: dict[str, Any] = {"reason": shown(result.reason)}
     if result.went_wrong:
         details |= {
-            "expected": shorten(server.redactor.text(result.expected), _SHOWN),
-            "actual": shorten(server.redactor.text(result.actual), _SHOWN),
+            "expected": shorten(shown(result.expected), _SHOWN),
+            "actual": shorten(shown(result.actual), _SHOWN),
             "fixture": evidence.fixture(bench),
-            "transcript": evidence.relevant(server.since(mark), bench),
-            "stderr": server.stderr(),
+            "transcript": tuple(
+                Message(m.direction, shown(m.text)) for m in evidence.relevant(server.since(mark), bench)
+            ),
+            "stderr": shown(server.stderr()),
         }
     result = msgspec.structs.replace(result, seconds=time.monotonic() - started, **details)
-    return Attempt(result, tuple(server.violations), isinstance(ended, ServerFault))
+    violations = tuple(each._replace(detail=printable(shown(each.detail))) for each in server.violations)
+    return Attempt(result, violations, isinstance(ended, ServerFault), isinstance(ended, NoAnswer))
 
 
 def result_of(case: Case, target: str, ended: Exception | None) -> CaseResult:

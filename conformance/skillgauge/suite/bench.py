@@ -47,7 +47,10 @@ class Bench:
         return self.launch.tools(on)
 
     def call(self, tool: str, arguments: dict[str, Any], timeout: float = 0, on: str = "origin") -> Answer:
-        return Answer(self.launch.session(on).call(tool, arguments, timeout or self.target.limits.seconds))
+        case = self.case
+        may_run_away = case.waits or case.stress or case.alone or case.own_site
+        timeout = timeout or (self.target.limits.seconds if may_run_away else self.target.timeout)
+        return Answer(self.launch.session(on).call(tool, arguments, timeout))
 
     def fill(self, value: Any) -> Any:
         memory_mb = str(self.target.limits.memory_mb)

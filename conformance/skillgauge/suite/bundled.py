@@ -33,5 +33,6 @@ def bundled_target(backend: str, transport: str, serve: Sequence[str] = SERVE) -
         profiles=("memory", "wasm"),
         features=() if sigstore else ("no-sigstore",),
         command_tool="execute_fixture",
+        concurrent=True,
         timeout=60,  # The first start fills the code cache.
     )

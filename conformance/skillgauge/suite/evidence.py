@@ -1,6 +1,8 @@
 """What a failure shows besides Expected and Actual: the fixture, and the wire messages that matter."""
 
-from collections.abc import Sequence
+import re
+from collections.abc import Callable, Sequence
+from pathlib import Path
 
 from skillgauge.client.record import WireMessage
 from skillgauge.publisher.render import ATTESTATIONS, INDEX, render
@@ -8,6 +10,21 @@ from skillgauge.publisher.stage import today
 from skillgauge.report.model import Message
 from skillgauge.suite.bench import Bench
 from skillgauge_runtime.text import shorten
+
+
+def publishable(bench: Bench) -> Callable[[str], str]:
+    """Takes the secrets out of a text, and this machine's folders, since reports get published."""
+    folders = {Path("~").expanduser(): "~", Path.cwd(): ".", Path(bench.target.cwd).absolute(): "."}
+
+    def clean(text: str) -> str:
+        text = bench.server.redactor.text(text)
+        for folder in sorted(folders, key=lambda folder: -len(folder.parts)):
+            if folder.name and str(folder) in text:
+                whole = rf"(?:(?<![\w.-])|(?<=\\[nt])){re.escape(str(folder))}(?![\w-]|\.\w)"
+                text = re.sub(whole, folders[folder], text)
+        return text
+
+    return clean
 
 
 def fixture(bench: Bench) -> str:

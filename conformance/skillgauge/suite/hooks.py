@@ -5,22 +5,23 @@ import signal
 import threading
 from collections.abc import Generator
 from pathlib import Path
+from typing import Any
 
 import msgspec
 import pytest
 
 from skillgauge.publisher import reviewers
 from skillgauge.report import escaping
-from skillgauge.report.badge import remove_badges
 from skillgauge.report.baseline import read_baseline, write_baseline
 from skillgauge.report.model import PROFILES, Report
 from skillgauge.report.terminal import failure_text, summary_lines
 from skillgauge.report.verdicts import exit_code
-from skillgauge.report.writer import write_reports
+from skillgauge.report.writer import clear_reports, write_reports
 from skillgauge.suite import items
 from skillgauge.suite.items import OBSERVATION, PLAN, SCHEDULE, CaseItem, Suite
 from skillgauge.suite.origins import fixed_origins
 from skillgauge.suite.plan import Plan
+from skillgauge.suite.runner import CONTROL_FAILS
 from skillgauge.suite.schedule import Schedule
 from skillgauge.suite.tally import Observation, Tally
 from skillgauge_runtime.errors import InputError
@@ -50,8 +51,10 @@ class Run:
         for name, meaning in _MARKERS.items():
             config.addinivalue_line("markers", f"{name}: {meaning}")
         if "report" in plan.options and not self.is_worker and not config.option.collectonly:
-            Path(plan.options["report"]).mkdir(parents=True, exist_ok=True)
-            remove_badges(Path(plan.options["report"]))
+            directory, junit = Path(plan.options["report"]), getattr(config.option, "xmlpath", None)
+            if junit and Path(junit).resolve() == (directory / "junit.xml").resolve():
+                raise InputError(f"the report has its own {junit}. Give --junitxml another name")
+            clear_reports(directory)
         if threading.current_thread() is threading.main_thread():
             # A CI runner cancels with SIGTERM, and that must end the servers too.
             before = signal.signal(signal.SIGTERM, signal.default_int_handler)
@@ -59,8 +62,10 @@ class Run:
 
     def pytest_sessionstart(self) -> None:
         terminal = self.config.pluginmanager.get_plugin("terminalreporter")
-        for target in self.plan.targets.values() if terminal and not self.is_worker else ():
-            if terminal and target.origins == "fixed":
+        if terminal is None or self.is_worker:
+            return
+        for target in self.plan.targets.values():
+            if target.origins == "fixed":
                 first, *_, last = fixed_origins(target.hosting, target.first_port)
                 terminal.line(f"The gateway must allow {first} to {last}. `skillgauge origins` lists them.")
                 if "attestations" in target.claims:
@@ -81,8 +86,14 @@ class Run:
         if selected and not self.config.option.collectonly:
             schedule = self.config.stash[SCHEDULE] = Schedule(self.plan, selected)
             self.config.add_cleanup(schedule.close)
-            if not self.is_worker:  # A worker does not know which cases will be its own.
-                schedule.run_ahead()
+            if not self.is_worker:  # A worker does not yet know which targets will be its own.
+                schedule.run_ahead(*self.plan.targets)
+
+    @pytest.hookimpl(optionalhook=True)
+    def pytest_xdist_make_scheduler(self, config: pytest.Config, log: Any) -> object:
+        from skillgauge.suite.workers import ByTarget
+
+        return ByTarget(config, log)
 
     @pytest.hookimpl(wrapper=True)
     def pytest_runtest_makereport(
@@ -122,7 +133,8 @@ class Run:
             return
         for case in report.cases:
             # pytest shows only its failed items. A warning is none, and a fault on the wire has no item.
-            if case.is_warning or (case.is_failure and (case.target, case.id) not in self.tally.seen):
+            unseen = case.is_failure and (case.target, case.id) not in self.tally.seen
+            if unseen or (case.is_warning and case.reason != CONTROL_FAILS):
                 label = "warning" if case.is_warning else "failure"
                 terminal.section(f"{label}: {case.id} on {case.target}", "_", yellow=True)
                 terminal.line(failure_text(case))

@@ -7,6 +7,7 @@ from typing import Any
 import msgspec
 import pytest
 
+from skillgauge.report import escaping
 from skillgauge.report.model import CaseResult, Outcome
 from skillgauge.report.terminal import failure_text
 from skillgauge.report.verdicts import for_storage
@@ -14,6 +15,7 @@ from skillgauge.suite.applicability import why_not_applicable
 from skillgauge.suite.case import Case
 from skillgauge.suite.loader import all_cases
 from skillgauge.suite.plan import Plan
+from skillgauge.suite.runner import CONTROL_FAILS
 from skillgauge.suite.schedule import Schedule
 from skillgauge.suite.tally import Observation
 from skillgauge_runtime.text import printable
@@ -21,7 +23,7 @@ from skillgauge_runtime.text import printable
 PLAN = pytest.StashKey[Plan]()
 SCHEDULE = pytest.StashKey[Schedule]()
 OBSERVATION = pytest.StashKey[Observation]()
-_STOPPED = pytest.StashKey[set[str]]()
+_TOLD = pytest.StashKey[set[tuple[str, str]]]()
 
 
 class Suite(pytest.File):
@@ -59,13 +61,9 @@ class CaseItem(pytest.Item):
         if stopped:
             result = msgspec.structs.replace(result, reason=obstacle.partition("\n")[0], rerun="")
         result = for_storage(result)
-        violations = tuple(each._replace(detail=printable(each.detail)) for each in attempt.violations)
-        self.stash[OBSERVATION] = Observation(result, violations, info, printable(obstacle))
-        if stopped:  # The summary says why, once.
-            told = self.config.stash.setdefault(_STOPPED, set())
-            end = pytest.skip if self.target in told else _fail
-            told.add(self.target)
-            end(f"{self.target} cannot be tested")
+        self.stash[OBSERVATION] = Observation(result, attempt.violations, info, printable(obstacle))
+        if stopped:  # The summary says why.
+            self._fail_once(f"{self.target} cannot be tested", "it cannot be tested")
         self._conclude(result, plan)
 
     def _conclude(self, result: CaseResult, plan: Plan) -> None:
@@ -73,10 +71,20 @@ class CaseItem(pytest.Item):
             pytest.xfail(f"warning: {', '.join(result.requirements)}")
         if result.is_failure and plan.baseline and result.id in plan.baseline.entries(self.target):
             pytest.xfail("in the baseline")
+        if result.reason == CONTROL_FAILS:
+            self._fail_once(failure_text(result), f"fail: {CONTROL_FAILS}")
         if result.went_wrong:
             _fail(failure_text(result))
         if result.outcome is not Outcome.PASS:
-            pytest.skip(f"{result.outcome}: {result.reason}")
+            pytest.skip(escaping.terminal(f"{result.outcome}: {result.reason}"))
+
+    def _fail_once(self, message: str, cause: str) -> None:
+        """One cause gets one message, however many cases it costs. The report has them all."""
+        told = self.config.stash.setdefault(_TOLD, set())
+        if (self.target, cause) in told:
+            pytest.skip(cause)
+        told.add((self.target, cause))
+        _fail(message)
 
     def reportinfo(self) -> tuple[Path, int, str]:
         return self.path, 0, f"{self.name} on {self.target}"

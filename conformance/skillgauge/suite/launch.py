@@ -45,7 +45,7 @@ class Launch:
         self._urls = {"origin": self.endpoint.url}
         if stage and neighbour:
             self._urls["neighbour"] = target.endpoint(mode, values | {"origin": neighbour}).url
-        self.server = Server(self.endpoint, target.timeout)
+        self.server = Server(self.endpoint, target.timeout, exclusive=target.concurrent is False)
         self._owned.callback(self.server.close)
         self._sessions: dict[str, Session] = {}
         self._tools: dict[str, dict[str, dict[str, Any]]] = {}

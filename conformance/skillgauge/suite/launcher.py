@@ -108,7 +108,7 @@ class Launcher:
         if target.origins == "fixed":
             [case] = cases
             ports = fixed_ports(slots()[case.id], sites.get(case.id, Site()), target.first_port, day)
-            return publish(sites, target.hosting, ports, day, patience=target.timeout)
+            return publish(sites, target.hosting, ports, day)
         return Stage(self.tied.addresses, self.tied.logs) if self.tied else None
 
     def _end(self, launch: Launch) -> None:

@@ -15,7 +15,7 @@ from skillgauge.publisher.site import Record, Site
 from skillgauge.spec.catalog import catalog
 from skillgauge.suite.case import Case, Need, Traits, in_both_modes
 from skillgauge.suite.script import Script
-from skillgauge.suite.toml import convert, read_toml
+from skillgauge.toml import convert, read_toml
 from skillgauge_runtime.errors import InputError
 
 

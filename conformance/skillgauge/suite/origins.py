@@ -29,7 +29,7 @@ def fixed_ports(slot: int, site: Site, first_port: int, day: date) -> Ports:
 
 @cache
 def slots() -> dict[str, int]:
-    """Each case's offset in the block. Cases without a site have one too, as workers cannot share a port."""
+    """Each case's offset in the block. Cases without a site have one too."""
     found, slot = {}, 0
     for case in (*PROBES, *all_cases()):
         found[case.id] = slot

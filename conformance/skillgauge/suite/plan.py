@@ -17,12 +17,19 @@ from skillgauge.suite.bundled import bundled_target
 from skillgauge.suite.case import Case
 from skillgauge.suite.loader import all_cases
 from skillgauge.suite.target import Target, read_target
-from skillgauge.suite.toml import convert
+from skillgauge.toml import convert
 from skillgauge_runtime.engines.interface import BACKENDS
 from skillgauge_runtime.errors import InputError
 
 _REACH = ("stdio", "launch", "url")
 _SETTINGS = ("attestations", "timeout", "seed", "bind", "public-url", "first-port")
+_NEEDS = {
+    "transport": "the bundled runtime",
+    "header": "a server that --url reaches",
+    "bind": "a server that is tested with skills",
+    "public-url": "a server that is tested with skills",
+    "first-port": "a running gateway, with {origin} in --url",
+}
 
 
 class Plan(NamedTuple):
@@ -33,7 +40,7 @@ class Plan(NamedTuple):
 
     @property
     def jobs(self) -> int:
-        return max(1, self.options.get("jobs", min(8, (os.cpu_count() or 1) + 1)))
+        return int(self.options.get("jobs", min(8, (os.cpu_count() or 1) + 1)))
 
     @property
     def selection(self) -> list[str]:
@@ -48,10 +55,11 @@ class Plan(NamedTuple):
         return "only" not in self.options or any(_names(id, case) for id in self.options["only"])
 
     def rerun(self, target: str, case_id: str) -> str:
+        bundled = "backend" in self.naming[target]
         kept = {
             key: self.options[key]
-            for key in ("header", "profile", "stress", *_SETTINGS)
-            if key in self.options
+            for key in ("header", "profile", "stress", "jobs", *_SETTINGS)
+            if key in self.options and _affects(key, self.targets[target], bundled=bundled)
         }
         if "header" in kept:
             kept["header"] = [h if "{env:" in h else f"{h.partition(':')[0]}: {MASK}" for h in kept["header"]]
@@ -64,7 +72,15 @@ def make_plan(given: Mapping[str, Any]) -> Plan:
     options = {
         name: given[name] for name in OPTIONS if given.get(name) is not None and given[name] is not False
     }
+    for name, value in options.items():
+        if "" in (value if isinstance(value, list) else [value]):
+            raise InputError(f"--{name} is empty. Is a variable unset?")
+    if options.get("jobs", 1) < 1:
+        raise InputError("--jobs must be at least 1")
     named = _targets(options)
+    for name, needed in _NEEDS.items():
+        if name in options and not any(_affects(name, t, bundled="backend" in words) for t, words in named):
+            raise InputError(f"--{name} has no effect here: it is for {needed}")
     targets = {target.name: target for target, _ in named}
     if len(targets) < len(named):
         raise InputError("two targets have the same name. Set `name` in their files")
@@ -73,16 +89,41 @@ def make_plan(given: Mapping[str, Any]) -> Plan:
             known = {name for case in all_cases() for name in (case.id, *case.requirements)}
             hint = "".join(f" Did you mean {name}?" for name in difflib.get_close_matches(id, known, 1))
             raise InputError(f"--only {id}: no case has or cites that id.{hint}")
-    baseline = read_baseline(Path(options["baseline"])) if "baseline" in options else None
-    return Plan(options, targets, {target.name: naming for target, naming in named}, baseline)
+    return Plan(options, targets, {target.name: naming for target, naming in named}, _baseline(options))
 
 
-def as_words(options: Mapping[str, Any], prefix: str) -> list[str]:
+def as_words(options: Mapping[str, Any], prefix: str, *, joined: bool = False) -> list[str]:
+    """A value that is joined to its option cannot be taken for an option, a test path or an @file."""
     words = []
     for name, values in options.items():
         for value in values if isinstance(values, list) else [values]:
-            words += [prefix + name] if value is True else [prefix + name, str(value)]
+            if value is True:
+                words.append(prefix + name)
+            elif joined or str(value).startswith("-"):
+                words.append(f"{prefix}{name}={value}")
+            else:
+                words += prefix + name, str(value)
     return words
+
+
+def _affects(option: str, target: Target, *, bundled: bool) -> bool:
+    publishes = target.origins != "none"
+    return {
+        "transport": bundled,
+        "header": target.transport == "http" and not bundled,
+        "bind": publishes,
+        "public-url": publishes,
+        "first-port": target.origins == "fixed",
+    }.get(option, True)
+
+
+def _baseline(options: Mapping[str, Any]) -> Baseline | None:
+    """The one that is to be written is read too, so that a fault in it shows before the run."""
+    read, written = (Path(options[key]) if key in options else None for key in ("baseline", "write-baseline"))
+    if read and written and read.resolve() != written.resolve():
+        raise InputError("--write-baseline judges the run by the file that it writes. Leave out --baseline")
+    path = read or (written if written and written.exists() else None)
+    return read_baseline(path) if path else None
 
 
 def _names(id: str, case: Case) -> bool:
@@ -113,6 +154,8 @@ def _targets(options: Mapping[str, Any]) -> list[tuple[Target, Mapping[str, Any]
         for backend in [options["backend"]] if "backend" in options else BACKENDS:
             for transport in [options["transport"]] if "transport" in options else ("stdio", "http"):
                 target = msgspec.structs.replace(bundled_target(backend, transport), **fields)
+                if lacking := set(options.get("profile", ())) - set(target.claims):
+                    raise InputError(f"--profile {min(lacking)} needs the extra of that name installed")
                 named.append((target, {"backend": backend, "transport": transport}))
     return named
 

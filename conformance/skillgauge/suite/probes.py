@@ -1,5 +1,7 @@
 """What the harness asks a server before it judges it. These are run like cases, and never reported."""
 
+from skillgauge.client.errors import NoAnswer
+from skillgauge.client.record import Rule
 from skillgauge.publisher.control import ARGUMENTS, CONTROL
 from skillgauge.publisher.names import Addresses
 from skillgauge.publisher.site import Memory, Site, Skill
@@ -11,9 +13,19 @@ from skillgauge_runtime.errors import InputError
 from skillgauge_runtime.formats.origin import parse_origin
 from skillgauge_runtime.version import VERSION
 
+_PING_SECONDS = 1.5
 _ROLES = ("origin", "canary")
 _SEARCHER = Skill(name="probe", handler='return { found: typeof host.memorySearch === "function" };')
 _UNATTESTED = Skill(name="probe", attestation=())
+
+
+@case("probe.answers", Rule.ONE_REPLY.value)
+def answers(bench: Bench) -> None:
+    """After the handshake, the server answers some request."""
+    try:
+        bench.session.request("ping", timeout=_PING_SECONDS)
+    except NoAnswer:  # It may only lack ping, which is another case's to report.
+        bench.session.request("tools/list")
 
 
 @case("probe.control", "ES-2.1-loads-skill")
@@ -29,6 +41,7 @@ def control(bench: Bench) -> None:
 @case("probe.memory", "ES-2.4-search-injected", site=Site(memory=(Memory(),), skill=(_SEARCHER,)))
 def memory(bench: Bench) -> None:
     """A skill beside a valid snapshot can search."""
+    prove_control(bench)  # Else a site that failed to load would pass for a feature that is absent.
     if bench.call(bench.name("probe"), {}).member("found") is not True:
         raise NotApplicable("a skill beside a valid snapshot has no host.memorySearch")
 
@@ -36,6 +49,7 @@ def memory(bench: Bench) -> None:
 @case("probe.advisory", "AT-4-advisory-loads", site=Site(skill=(_UNATTESTED,)))
 def advisory(bench: Bench) -> None:
     """An unattested skill is listed."""
+    prove_control(bench)
     if bench.name("probe") not in bench.tools():
         raise NotApplicable("the server enforces attestations")
 

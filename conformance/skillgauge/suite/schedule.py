@@ -25,16 +25,21 @@ class Schedule:
         # A case that only waits for a timeout to pass needs no core.
         self._idle = ThreadPoolExecutor(_IDLE_JOBS) if plan.jobs > 1 else self._busy
         self._ahead: dict[tuple[str, str], Future[Attempt]] = {}
+        self._started: set[str] = set()
 
-    def run_ahead(self) -> None:
+    def run_ahead(self, *names: str) -> None:
+        fresh = set(names) - self._started
+        self._started |= fresh
         # The longest go first, so that the run does not end with one of them alone.
         for name, case in sorted(self._selected, key=lambda pair: not pair[1].waits):
             runner = self.runners[name]
-            if runner.target.runs_in_parallel:
+            if name in fresh and runner.target.runs_in_parallel:
                 pool = self._idle if case.waits and not case.stress else self._busy
                 self._ahead[name, case.id] = pool.submit(runner.run, case)
 
     def take(self, name: str, case: Case) -> tuple[Attempt, TargetInfo]:
+        if name not in self._started:
+            self.run_ahead(name)
         ahead, runner = self._ahead.pop((name, case.id), None), self.runners[name]
         return ahead.result() if ahead else runner.run(case), runner.info()
 

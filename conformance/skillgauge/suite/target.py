@@ -18,11 +18,12 @@ from skillgauge.publisher.stage import Hosting
 from skillgauge.report.model import PROFILES
 from skillgauge.spec.catalog import Profile
 from skillgauge.suite.case import Mode
-from skillgauge.suite.toml import convert, read_toml
+from skillgauge.toml import convert, read_toml
+from skillgauge_runtime.errors import InputError
 
 FIRST_PORT = 18700
 PLACEHOLDERS = ("origin", "origins", "port", "reviewers", "mode", "sigstore_root", "command")
-_PLACEHOLDER = re.compile(r"(?<!\$)\{([a-z_]+|env:\w+)\}")
+_PLACEHOLDER = re.compile(r"(?<!\$)\{([A-Za-z_-]+|env:\w+)\}")
 _CLAIMED_BY = {
     "skills": ("origin", "origins"),
     "attestations": ("reviewers", "mode"),
@@ -67,8 +68,11 @@ class Target(Variant, frozen=True, kw_only=True):
     public_url: str = ""
     first_port: Annotated[int, Meta(ge=1024, le=64000)] = FIRST_PORT
     seed: int = 0
+    concurrent: bool | None = None  # Whether two copies can run at once. If not given, the harness tries.
 
     def __post_init__(self) -> None:
+        if not self.name or not self.name.isprintable() or "::" in self.name:
+            raise ValueError("`name` must be one line of text, without `::`")
         for way in (self, *map(self.variant, self.variants)):
             _check_way(way)
         try:
@@ -78,12 +82,17 @@ class Target(Variant, frozen=True, kw_only=True):
             raise ValueError(f"`verdict_pattern`: {error}") from None
         if self.public_url and "{port}" not in self.public_url:
             raise ValueError("`public_url` needs {port}. For a single origin, use `skillgauge publish`")
+        try:
+            self.hosting.origin(self.first_port)
+        except InputError as error:
+            raise ValueError(f"`{'public_url' if self.public_url else 'bind'}`: {error}") from None
         if self.uses("port") and not self.launch:
             raise ValueError("{port} is only for a server that `launch` starts")
         for name in self._placeholders():
             if name.startswith("env:") and name[4:] not in os.environ:
                 raise ValueError(f"the environment variable {name[4:]} is not set")
-            if name not in PLACEHOLDERS and (meant := difflib.get_close_matches(name, PLACEHOLDERS, 1, 0.75)):
+            meant = difflib.get_close_matches(name.lower(), PLACEHOLDERS, 1, 0.75)
+            if meant and name not in PLACEHOLDERS:
                 raise ValueError(f"unknown placeholder {{{name}}}: did you mean {{{meant[0]}}}?")
 
     @property
@@ -116,12 +125,13 @@ class Target(Variant, frozen=True, kw_only=True):
 
     @property
     def switches_mode(self) -> bool:
-        return self.uses("mode") or "enforcing" in self.variants
+        return self.uses("mode") or bool(self.variants)
 
     @property
     def runs_in_parallel(self) -> bool:
         """A server that is told nothing may hold a lock or a port, so only one copy of it runs at a time."""
-        return self.origins == "launched" and (bool(self.stdio) or self.uses("port"))
+        told = self.origins == "launched" and (bool(self.stdio) or self.uses("port"))
+        return told and self.concurrent is not False
 
     @property
     def hosting(self) -> Hosting:
@@ -159,6 +169,7 @@ class Target(Variant, frozen=True, kw_only=True):
             headers={name: _fill(value, values) for name, value in self.headers.items()},
             env={**env, **{name: _fill(value, values) for name, value in way.env.items()}},
             cwd=Path(self.cwd) if self.cwd else None,
+            secrets=tuple(os.environ[name[4:]] for name in _PLACEHOLDER.findall(way.url) if ":" in name),
         )
 
 
@@ -166,6 +177,9 @@ def read_target(path: Path, overrides: Mapping[str, Any]) -> Target:
     """Paths start from the file's folder. Options add headers and profiles, and replace other values."""
     fields = {"name": path.stem} | read_toml(path)
     written = convert(fields | {k: v for k, v in overrides.items() if k not in fields}, Target, str(path))
+    idle = ("headers",) if written.stdio else () if written.launch else ("env", "cwd", "concurrent")
+    for key in filter(fields.__contains__, idle):
+        raise InputError(f"{path}: `{key}` has no effect on this set-up: {written.setup}")
     fields = msgspec.to_builtins(written) | {"cwd": str(path.resolve().parent / written.cwd)}
     fields |= overrides
     fields["headers"] = written.headers | overrides.get("headers", {})

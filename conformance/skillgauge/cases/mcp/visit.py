@@ -169,7 +169,7 @@ def offers(bench: Bench, revisions: Sequence[str] = REVISIONS) -> dict[str, Visi
             bench.kept["mcp"][STATELESS] = NotOffered("that revision has no HTTP+SSE transport")
     known = bench.kept["mcp"]
     if missing := [revision for revision in revisions if revision not in known]:
-        with ThreadPoolExecutor() as pool:
+        with ThreadPoolExecutor(1 if bench.server.exclusive else None) as pool:
             known |= zip(missing, pool.map(lambda revision: _ask(bench, revision), missing), strict=True)
     return {revision: known[revision] for revision in revisions}
 

@@ -1,4 +1,4 @@
-"""Reads target files and case files, with errors that name the file and the key."""
+"""Reads each kind of TOML file, with errors that name the file and the key."""
 
 import tomllib
 from pathlib import Path
