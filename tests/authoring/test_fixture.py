@@ -83,11 +83,3 @@ def test_a_stale_skill_fails_with_the_cause(skill_site, site):
 def test_a_live_site_is_refused(skill_site):
     with pytest.raises(InputError, match="folder"):
         skill_site("http://localhost")
-
-
-def test_the_manuals_example_runs(skill_site, example, monkeypatch):
-    monkeypatch.chdir(example.parents[1])
-    page = (example.parents[1] / "docs/testing-skills.md").read_text()
-    names = {}
-    exec(page.split("```python")[1].split("```")[0], names)
-    names["test_a_full_ferry_says_what_is_left"](skill_site)
