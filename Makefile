@@ -1,24 +1,33 @@
 PYTHON ?= python3
 BIN := .venv/bin
+INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check --editable
 
 .PHONY: conformance test test-slow lint
 
 conformance: .venv/installed  ## Run the suite against the bundled runtime
 	$(BIN)/skillgauge test $(ARGS)
 
-test: .venv/installed  ## Run skillgauge's own tests
+test: .venv/installed-dev  ## Run skillgauge's own tests
 	$(BIN)/pytest -q -n auto -m "not slow" $(ARGS)
 
-test-slow: .venv/installed  ## Mutants, whole runs, the Wasm spec tests, the browser
+test-slow: .venv/installed-dev  ## Mutants, whole runs, the manual, the wheel, the Wasm spec tests, the browser
 	$(BIN)/pytest -q -n auto -m slow -rs $(ARGS)
 
-lint: .venv/installed
+lint: .venv/installed-dev
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 
-.venv/installed: pyproject.toml
+# The version is checked first, since a .venv made by an older Python would stay that Python's.
+$(BIN)/pip:
+	@$(PYTHON) -c 'import sys; sys.exit("Python 3.11 or later is needed: run make PYTHON=python3.13" if sys.version_info < (3, 11) else 0)'
 	$(PYTHON) -m venv .venv
-	$(BIN)/python -m pip install --quiet --disable-pip-version-check --editable ".[dev]"
+
+.venv/installed: pyproject.toml | $(BIN)/pip
+	$(INSTALL) ".[sigstore]"
 	$(BIN)/python -m compileall -q conformance implementations
+	touch $@
+
+.venv/installed-dev: .venv/installed
+	$(INSTALL) ".[dev]"
 	touch $@
