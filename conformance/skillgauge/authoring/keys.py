@@ -22,7 +22,7 @@ def default_key_file() -> Path:
 
 def check_attester(attester: str) -> None:
     if not re.fullmatch(r"[^:\s]+:\S(.*\S)?", attester) or not attester.isprintable():
-        raise InputError(f"an attester is written TYPE:NAME, such as human:alice, not {attester!r}")
+        raise InputError(f"an attester is written TYPE:NAME, such as human:your-name, not {attester!r}")
     if attester.startswith(SIGSTORE):
         raise InputError("a sigstore: attester signs with Sigstore's own tools, not with a key file")
 

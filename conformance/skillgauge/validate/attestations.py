@@ -123,7 +123,7 @@ def _check_window(
 def _form_faults(attestation: Attestation) -> Iterator[tuple[str, str]]:
     """What is wrong whoever the reviewer is."""
     if not re.fullmatch(r"[^:\s]+:.+", attestation.attester):
-        yield "AT-2.1-attester-format", "`attester` must have the form <type>:<name>, such as human:alice"
+        yield "AT-2.1-attester-format", "`attester` must have the form <type>:<name>, such as human:your-name"
     if attestation.signed_on > attestation.valid_until:
         yield "AT-2.1-date-format", "`signed_on` is later than `valid_until`"
     if attestation.attester.startswith(SIGSTORE):
