@@ -35,7 +35,7 @@ def check_with(matches, reader="read_artifact", key="tool"):
 def hash_after(*tidyings, reader="read_artifact", key="tool"):
     """A match after any one of these will do."""
     check_with(
-        lambda data, meta: meta[f"{key}_sha256"] in [integrity.sha256(tidy(data)) for tidy in tidyings],
+        lambda data, meta: meta.get(f"{key}_sha256") in [integrity.sha256(tidy(data)) for tidy in tidyings],
         reader,
         key,
     )
