@@ -32,7 +32,7 @@ def main(argv: Sequence[str] | None = None) -> int:
     parser = argparse.ArgumentParser(
         prog="skillgauge",
         description="Conformance suite and runtime for Executable Skills and Skill Attestations.",
-        epilog="Exit codes: 0 all is well, 1 the subject is at fault, 2 skillgauge could not do its job.",
+        epilog="It exits with 0 on success, 1 on a fault in what was checked, and 2 if it could not check.",
     )
     parser.add_argument("--version", action="version", version=f"skillgauge {VERSION}")
     subparsers = parser.add_subparsers(metavar="COMMAND", required=True)

@@ -1,5 +1,6 @@
 """A small stdio server. Each argument names one way in which it is odd, or wrong."""
 
+import atexit
 import json
 import os
 import subprocess
@@ -40,6 +41,9 @@ def list_tools(cursor):
 
 def result(method, params):
     capabilities = {} if QUIRKS & {"undeclared", "toolless"} else {"tools": {}}
+    capabilities |= {"resources": {}} if "fragile" in QUIRKS else {}
+    if method == "resources/list" and "fragile" in QUIRKS:
+        return {"resources": []}
     info = {"name": "tiny", "version": "1"}
     if method == "tools/list" and "toolless" not in QUIRKS:
         return list_tools(params.get("cursor"))
@@ -50,7 +54,9 @@ def result(method, params):
     if method == "server/discover" and MODERN:
         return {"supportedVersions": [REVISION], "capabilities": capabilities}
     if method == "initialize":
-        return {"protocolVersion": REVISION, "capabilities": capabilities, "serverInfo": info}
+        takes = "any-revision" in QUIRKS and params["protocolVersion"] > "2024"
+        revision = params["protocolVersion"] if takes else REVISION
+        return {"protocolVersion": revision, "capabilities": capabilities, "serverInfo": info}
     if method == "ping" and not MODERN:
         return {}
     raise Refusal(-32601, None)
@@ -86,6 +92,12 @@ def receive(message, initialized):
     elif "id" not in message:
         if "answers-notifications" in QUIRKS:
             send(id=None, error={"code": -32601, "message": "no"})
+    elif ("mute" in QUIRKS and message["method"] != "initialize") or (
+        "stuck-tools" in QUIRKS and message["method"] == "tools/call"
+    ):
+        pass
+    elif "fragile" in QUIRKS and message["method"] == "resources/templates/list":
+        sys.exit("no templates")
     elif not initialized and "strict-start" in QUIRKS:
         sys.exit("initialize must come first")
     elif "naive" not in QUIRKS or message["method"] in ("initialize", "tools/list"):
@@ -99,6 +111,9 @@ def receive(message, initialized):
 
 def main():
     print("pid", os.getpid(), os.environ.get("API_TOKEN", ""), file=sys.stderr, flush=True)
+    if "lock" in QUIRKS:  # A file, which stays behind if the server is killed.
+        os.close(os.open("lock", os.O_CREAT | os.O_EXCL))
+        atexit.register(os.remove, "lock")
     if "children" in QUIRKS:
         for detached in False, True:
             child = subprocess.Popen(["sleep", "60"], start_new_session=detached)

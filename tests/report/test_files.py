@@ -20,8 +20,9 @@ from skillgauge.report.junit import junit
 from skillgauge.report.markdown import summary
 from skillgauge.report.model import Report
 from skillgauge.report.terminal import failure_text, summary_lines
-from skillgauge.report.writer import read_report, write_reports
+from skillgauge.report.writer import clear_reports, read_report, write_reports
 from skillgauge.spec.catalog import catalog
+from skillgauge_runtime.errors import InputError
 from skillgauge_runtime.text import printable
 from tests.report.samples import (
     CHECKABLE,
@@ -110,6 +111,21 @@ def test_old_badges_go_and_the_users_files_stay(tmp_path):
     write_reports(run({MUST: FAILED}), tmp_path)
     assert sorted(tmp_path.glob("badges/*/*")) == own[1:] and own[0].exists()
     assert not (tmp_path / "badges/one").exists()
+
+
+@pytest.mark.parametrize("name", ["index.html", "summary.md", "report.json", "junit.xml", "badges/mcp.svg"])
+def test_a_report_replaces_no_file_of_the_users(name, tmp_path):
+    (tmp_path / "badges").mkdir()
+    (tmp_path / name).write_text("about skillgauge")
+    with pytest.raises(InputError, match="no part of a report"):
+        write_reports(run(), tmp_path)
+    assert [path.read_text() for path in tmp_path.rglob("*.*")] == ["about skillgauge"]
+
+
+def test_no_result_outlives_the_start_of_the_next_run(tmp_path):
+    write_reports(run(), tmp_path)
+    clear_reports(tmp_path)
+    assert not list(tmp_path.iterdir())
 
 
 def test_junit_is_red_for_what_is_new():

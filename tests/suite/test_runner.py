@@ -1,9 +1,16 @@
 """How outcomes are decided, on cases that are made for the purpose."""
 
+import socket
 import sys
+import threading
 from contextlib import closing
 from datetime import timedelta
+from pathlib import Path
 
+import pytest
+
+from skillgauge.client.errors import CannotStart
+from skillgauge.client.server import Endpoint, Server
 from skillgauge.publisher.control import ARGUMENTS, CONTROL
 from skillgauge.publisher.site import Attestation, Site, Skill
 from skillgauge.publisher.stage import today
@@ -14,8 +21,18 @@ from skillgauge.suite.loader import all_cases
 from skillgauge.suite.proofs import prove_skills
 from skillgauge.suite.target import Target
 
-RULE = "ES-2.1-loads-skill"
+RULE, MCP_RULE = "ES-2.1-loads-skill", "MCP-lifecycle-ping"
 SITE = Site(skill=(Skill(name="tool"),))
+TINY = Path(__file__).parents[1] / "client" / "tiny_server.py"
+
+
+def tiny(*quirks, **fields):
+    return Target(stdio=(sys.executable, "-IS", str(TINY), *quirks), **fields)
+
+
+def outcomes_of(profile, target):
+    cases = [each for each in all_cases() if each.profile == profile and not each.waits]
+    return {result.id: result.outcome for result in results(cases, target)}
 
 
 def results(cases, target=None):
@@ -45,10 +62,11 @@ def test_a_failure_is_shown_from_a_launch_of_its_own():
 
 
 def test_a_bug_in_a_case_is_an_error_and_no_failure():
-    [result] = results([case("mine.buggy", RULE)(lambda bench: 1 / 0)])
+    [result] = results([case("mine.buggy", MCP_RULE)(lambda bench: 1 / 0)], tiny())
     assert result.outcome == "error"
 
 
+@pytest.mark.slow
 def test_a_dated_case_is_repeated_when_midnight_passes(monkeypatch):
     days = [today() - timedelta(1)]  # It is signed just before midnight, and judged just after.
     monkeypatch.setattr(runner, "today", lambda: days.pop() if days else today())
@@ -59,9 +77,73 @@ def test_a_dated_case_is_repeated_when_midnight_passes(monkeypatch):
     assert (result.outcome, days) == ("pass", [])
 
 
+@pytest.mark.slow
 def test_a_server_that_loads_nothing_fails_every_skills_case():
     empty = Target(stdio=(sys.executable, "-m", "skillgauge", "serve", "--wasm"), env={"UNUSED": "{origin}"})
     outcomes = {
         result.outcome for result in results([c for c in all_cases() if c.profile == "skills"], empty)
     }
     assert outcomes == {"fail", "not-applicable"}
+
+
+@pytest.mark.slow
+def test_a_server_that_cannot_run_twice_gets_the_same_outcomes():
+    free = outcomes_of("mcp", tiny("any-revision"))
+    assert outcomes_of("mcp", tiny("any-revision", "lock")) == free
+    assert free["mcp.lifecycle-version-offer"] == free["mcp.messages-batches-kept"] == "pass"
+
+
+def test_silence_after_the_handshake_is_one_failure():
+    outcomes = outcomes_of("mcp", tiny("mute", timeout=2))
+    assert outcomes.pop("mcp.messages-one-reply") == "fail"
+    assert set(outcomes.values()) == {"error", "not-applicable"}
+
+
+@pytest.mark.slow
+def test_a_tool_that_always_hangs_is_one_failure():
+    outcomes = outcomes_of("wasm", tiny("stuck-tools", profiles=("wasm",), timeout=2))
+    assert outcomes.pop("wasm.wat") == "fail"
+    assert set(outcomes.values()) == {"untested"}
+
+
+def test_a_crash_on_a_request_that_may_be_refused_is_a_failure():
+    listed = [each for each in all_cases() if each.id == "mcp.resources-listed"]
+    [result] = results(listed, tiny("fragile"))
+    assert (result.outcome, "resources/templates/list" in result.actual) == ("fail", True)
+
+
+def test_refused_credentials_are_no_fault_of_the_server():
+    @case("mine.expired", MCP_RULE)
+    def expired(bench):
+        raise CannotStart("access was refused")
+
+    assert results([expired], tiny())[0].outcome == "error"
+
+
+def test_a_failure_names_no_folder_of_this_machine(tmp_path, monkeypatch):
+    monkeypatch.setenv("HOME", str(tmp_path.parent))
+
+    @case("mine.telling", MCP_RULE)
+    def telling(bench):
+        raise Mismatch("nothing", f"{Path.cwd()}/a.js, {tmp_path.parent}/b.js, /x{Path.cwd()}")
+
+    assert results([telling], tiny())[0].actual == f"./a.js, ~/b.js, /x{Path.cwd()}"
+
+
+def test_a_server_that_is_still_starting_is_waited_for():
+    with socket.socket() as late:
+        late.bind(("127.0.0.1", 0))
+        starting = threading.Timer(0.3, late.listen)
+        starting.start()
+        with Server(Endpoint(url=f"http://127.0.0.1:{late.getsockname()[1]}"), 20) as server:
+            server.await_listener()
+        assert late.getsockopt(socket.SOL_SOCKET, socket.SO_ACCEPTCONN)
+        starting.join()
+
+
+@pytest.mark.slow
+def test_a_gateway_that_allows_one_origin_is_not_blamed_for_refusing_another():
+    command = (sys.executable, "-m", "skillgauge", "serve", "--http", "{port}", "--allow-origin", "{origin}")
+    gateway = Target(launch=command, url="http://127.0.0.1:{port}/mcp?origin={origin}", timeout=60)
+    cases = [each for each in all_cases() if each.id == "isolation.between-origins"]
+    assert results(cases, gateway)[0].outcome == "not-applicable"

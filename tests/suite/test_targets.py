@@ -1,5 +1,6 @@
 import pytest
 
+from skillgauge import cli
 from skillgauge.data import FIXTURES
 from skillgauge.suite.plan import make_plan
 from skillgauge_runtime.errors import InputError
@@ -63,6 +64,11 @@ def test_a_file_saved_on_windows_is_read_and_options_add_to_it(tmp_path):
         ('stdio = "server"\nverdict_pattern = "("', "verdict_pattern"),
         ('stdio = "server {env:SKILLGAUGE_UNSET}"', "SKILLGAUGE_UNSET"),
         ("stdio = server", "line 1"),
+        ('stdio = "server {ORIGIN}"', "ORIGIN"),
+        ('stdio = "server"\nheaders = { A = "b" }', "headers"),
+        ('url = "http://127.0.0.1"\nenv = { A = "b" }', "env"),
+        ('stdio = "server"\nname = "a::b"', "name"),
+        ('stdio = "server {origin}"\nbind = "a b"', "bind"),
     ],
 )
 def test_a_mistake_names_the_file_and_the_key(tmp_path, text, named):
@@ -74,3 +80,47 @@ def test_a_mistake_names_the_file_and_the_key(tmp_path, text, named):
 def test_an_unknown_id_is_refused_with_a_guess():
     with pytest.raises(InputError, match=r"Did you mean integrity\.mismatch\?"):
         make_plan({"only": ["integrity.mismach"]})
+
+
+@pytest.mark.parametrize(
+    ("options", "cause"),
+    [
+        ({"stdio": "server", "transport": "http"}, "--transport has no effect"),
+        ({"stdio": "server", "header": ["A: b"]}, "--header has no effect"),
+        ({"header": ["A: b"]}, "--header has no effect"),
+        ({"stdio": "server", "bind": "127.0.0.1"}, "--bind has no effect"),
+        ({"stdio": "server {origin}", "first-port": 12000}, "--first-port has no effect"),
+        ({"report": ""}, "--report is empty"),
+        ({"jobs": 0}, "--jobs"),
+        ({"profile": ["skils"]}, "the profiles are mcp, skills"),
+        ({"baseline": "a.toml", "write-baseline": "b.toml"}, "Leave out --baseline"),
+        ({"write-baseline": __file__}, "not TOML"),
+    ],
+)
+def test_an_option_is_refused_and_never_ignored(options, cause):
+    with pytest.raises(InputError, match=cause):
+        make_plan(options)
+
+
+def test_a_rerun_keeps_only_the_options_that_its_target_takes():
+    plan = make_plan({"backend": "python", "url": "http://127.0.0.1", "header": ["A: secret"], "jobs": 1})
+    assert "--header 'A: [redacted]' --jobs 1" in plan.rerun("server", "mcp")
+    assert "--header" not in plan.rerun("python-http", "mcp")
+
+
+def test_a_variable_in_the_url_is_a_secret_whatever_its_name(monkeypatch):
+    monkeypatch.setenv("SKILLGAUGE_PATH", "b7f3c1d9e2")
+    endpoint = target(url="http://127.0.0.1/{env:SKILLGAUGE_PATH}/mcp").endpoint("advisory", {})
+    assert endpoint.redactor().text(endpoint.url) == "http://127.0.0.1/[redacted]/mcp"
+
+
+@pytest.mark.parametrize("words", [["--header", "Authorization:", "b7f3c1d9e2"], ["--heder=A: b7f3c1d9e2"]])
+def test_a_usage_error_repeats_no_token(words, capsys):
+    with pytest.raises(SystemExit):
+        cli.main(["test", *words])
+    assert "b7f3c1d9e2" not in capsys.readouterr().err
+
+
+def test_a_variant_for_either_mode_means_that_both_are_tested(tmp_path):
+    (tmp_path / "t.toml").write_text('stdio = "strict {origin}"\nvariants.advisory.stdio = "lax {origin}"')
+    assert target(target=["t.toml"]).switches_mode

@@ -15,9 +15,11 @@ import pytest
 OURS = ("--stdio", "skillgauge serve {origin}")
 # With so small a cap, the runtime breaks the rule that a handler may fetch several times.
 FAULTY = ("--stdio", "skillgauge serve {origin} --capability-calls 1")
+TINY = (sys.executable, "-IS", str(Path(__file__).parents[1] / "client" / "tiny_server.py"))
 both_ways = pytest.mark.parametrize("way", ["skillgauge", "pytest"])
 
 
+@pytest.mark.slow
 @both_ways
 def test_a_failure_explains_itself_and_reruns_alone(suite, way):
     run = suite(*FAULTY, "-k", "fetch.repeated or fetch.text", "--junitxml", "junit.xml", way=way)
@@ -37,6 +39,7 @@ def test_a_failure_explains_itself_and_reruns_alone(suite, way):
     assert suite(*FAULTY, "--lf", way=way).ran == {"fetch.repeated"}
 
 
+@pytest.mark.slow
 @both_ways
 def test_a_filtered_run_is_incomplete_and_yet_no_failure(suite, way):
     run = suite(*OURS, "-m", "skills and should and not waits", "-k", "discovery", way=way)
@@ -45,16 +48,19 @@ def test_a_filtered_run_is_incomplete_and_yet_no_failure(suite, way):
     assert "discovery.loads" not in run.ran
 
 
+@pytest.mark.slow
 def test_x_stops_at_the_first_failure(suite):
     run = suite(*FAULTY, "--only", "fetch.repeated", "--only", "limits.recursion", "-x", way="pytest")
     assert (run.code, list(run.outcomes.values()).count("fail"), run.report["interrupted"]) == (1, 1, True)
 
 
+@pytest.mark.slow
 def test_workers_give_the_same_outcomes(suite):
     words = (*FAULTY, "--only", "fetch.repeated", "--only", "index", "--only", "memory.search")
     assert suite(*words, "-n", "2", way="pytest").outcomes == suite(*words).outcomes
 
 
+@pytest.mark.slow
 def test_a_baseline_changes_the_exit_code_and_not_the_verdict(suite):
     words = ("--only", "fetch.repeated")
     suite(*FAULTY, *words, "--write-baseline", "known.toml")
@@ -63,6 +69,7 @@ def test_a_baseline_changes_the_exit_code_and_not_the_verdict(suite):
     assert suite(*OURS, *words, "--baseline", "known.toml", way="pytest").code == 1  # Now it is stale.
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("code", "cause"),
     [
@@ -85,6 +92,7 @@ def test_a_missing_command_fails_under_pytest_too(suite):
     assert (run.code, run.output.count("no such command")) == (1, 1)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("sent", [signal.SIGINT, signal.SIGTERM])
 def test_an_interrupt_leaves_no_child_and_no_port(sent):
     note = Path("child")
@@ -112,3 +120,32 @@ def test_the_plugin_is_idle_in_an_unrelated_run():
     )
     run = subprocess.run(["pytest", "-q"], capture_output=True, text=True)
     assert (run.returncode, "1 passed" in run.stdout, "Verdict" in run.stdout) == (0, True, False)
+
+
+@both_ways
+def test_a_failure_is_told_once(suite, way):
+    run = suite("--stdio", shlex.join([*TINY, "undeclared"]), "--only", "mcp.tools-declared", way=way)
+    assert (run.code, run.ran, run.output.count("Actual:")) == (1, {"mcp.tools-declared"}, 1)
+    assert run.output.partition("= skillgauge =")[2].partition("Verdict")[0].count("mcp.tools-declared") == 1
+
+
+@pytest.mark.slow
+def test_a_control_skill_that_fails_is_told_once(suite):
+    run = suite("--stdio", shlex.join([*TINY, "{origin}"]), "--only", "skills")
+    assert (run.code, run.output.count("Actual:")) == (1, 1)
+    assert list(run.outcomes.values()).count("fail") > 50
+
+
+@pytest.mark.slow
+def test_workers_do_not_contend_for_a_server_that_holds_a_lock(suite):
+    run = suite("--stdio", shlex.join([*TINY, "lock"]), "-n", "2")
+    assert (run.code, run.report["verdict"]) == (0, "conformant"), run.output
+
+
+@pytest.mark.slow
+def test_an_unreachable_server_is_an_error_even_if_no_case_needed_it(suite):
+    with socket.socket() as closed:
+        closed.bind(("127.0.0.1", 0))
+        url = f"http://127.0.0.1:{closed.getsockname()[1]}"
+        run = suite("--url", url, "--profile", "skills", "--only", "limits.recursion", "--timeout", "0.2")
+    assert (run.code, "cannot connect" in run.output) == (2, True)

@@ -10,7 +10,11 @@ class NoAnswer(ServerFault):
 
 
 class CannotStart(ServerFault):
-    """There is nothing to test: no such command, nothing listening, or our credentials were refused."""
+    """There is nothing to test: no such command, a port that is taken, or our credentials were refused."""
+
+
+class Unreachable(CannotStart):
+    """Nothing listens. After a first answer, that is a crash."""
 
 
 class NotOffered(ServerFault):

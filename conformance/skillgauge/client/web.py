@@ -12,7 +12,7 @@ from functools import cache
 from typing import Any, cast
 from urllib.parse import quote, urljoin, urlsplit
 
-from skillgauge.client.errors import CannotStart, HttpRefusal, ServerFault
+from skillgauge.client.errors import HttpRefusal, ServerFault, Unreachable
 from skillgauge.client.framing import CHUNK
 from skillgauge.client.record import Record
 from skillgauge.client.redaction import basic_credentials
@@ -160,7 +160,7 @@ class Web:
         except OSError as error:
             if self._reached and isinstance(error, TimeoutError):
                 raise
-            fault = ServerFault if self._reached else CannotStart
+            fault = ServerFault if self._reached else Unreachable
             raise fault(f"cannot connect to {host}:{port}: {error.strerror or 'timed out'}") from None
         reader = _Reader(sock, deadline)
         with self._lock:

@@ -1,12 +1,14 @@
 """What a run observed and what that adds up to. `report.json` is a `Report`, key for key."""
 
 from enum import StrEnum
-from typing import Annotated, Final, Literal
+from typing import Annotated, Final, Literal, get_args
 
 from msgspec import Meta, Struct
 
+from skillgauge.spec.catalog import Profile
+
 FORMAT_VERSION: Final = 1
-PROFILES: Final = ("mcp", "skills", "memory", "attestations", "sigstore", "wasm", "command")
+PROFILES: Final[tuple[str, ...]] = get_args(Profile)
 # Starts the id of an MCP fault that another profile's case brought out. Such a case exists only if it fails.
 INCIDENTAL: Final = "mcp.elsewhere."
 

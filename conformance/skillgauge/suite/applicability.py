@@ -37,11 +37,11 @@ def require_set_up(case: Case, target: Target, *, stress: bool) -> None:
     if "no-sigstore" in case.needs and "no-sigstore" not in target.features:
         raise Untested('the server may verify Sigstore. If it does not, add `features = ["no-sigstore"]`')
     if case.stress and not target.launched and not stress:
-        raise Untested("it could exhaust a server that the harness did not launch. Add --stress")
+        raise Untested("it could exhaust a server that skillgauge cannot restart. Add --stress")
 
 
 def require_stage(case: Case, stage: Stage | None, *, static: bool) -> None:
     if "publisher" in case.needs and static:
         raise Untested("a static host cannot echo, redirect or stall. Use `skillgauge publish` itself")
     if "canary" in case.needs and not (stage and "canary" in stage.logs):
-        raise Untested("the server may be unable to reach the canary. Test it on loopback")
+        raise Untested("the canary may be out of the server's reach. Test it on loopback")

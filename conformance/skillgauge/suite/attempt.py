@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 
 import msgspec
 
-from skillgauge.client.errors import NoAnswer, ServerFault
+from skillgauge.client.errors import CannotStart, NoAnswer, ServerFault, Unreachable
 from skillgauge.client.record import Violation
 from skillgauge.report.model import CaseResult, Message, Outcome
 from skillgauge.suite import evidence
@@ -64,6 +64,8 @@ def result_of(case: Case, target: str, ended: Exception | None) -> CaseResult:
                     "also_cites": others,
                     "level": level_of((requirement,)),
                 }
+        case CannotStart() if not isinstance(ended, Unreachable):  # Such as a token that has expired.
+            outcome, fields["reason"] = Outcome.ERROR, str(ended)
         case ServerFault():
             outcome = Outcome.FAIL
             fields |= {"expected": "the server answers, and goes on serving", "actual": str(ended)}

@@ -72,6 +72,11 @@ class Run:
                     terminal.line(f"It must trust {json.dumps(json.loads(reviewers.registry()))}")
                     terminal.line(reviewers.WARNING)
 
+    def pytest_ignore_collect(self, collection_path: Path) -> bool | None:
+        """The user's `python_files` or `--doctest-modules` must not get our modules imported as tests."""
+        path = collection_path.resolve()
+        return not ANCHOR.is_relative_to(path) if path.is_relative_to(ANCHOR.parents[1]) else None
+
     def pytest_collect_file(self, file_path: Path, parent: pytest.Collector) -> Suite | None:
         return Suite.from_parent(parent, path=file_path) if file_path.resolve() == ANCHOR else None
 
@@ -122,6 +127,7 @@ class Run:
         try:
             self._write(report)
             self.exit_code = 2 if self.others_failed else exit_code(report, self.baseline)
+            self.exit_code = self.exit_code or (2 if self.tally.obstacles() else 0)
         except (InputError, OSError) as error:
             self.problem = str(error)
         if exitstatus in (0, 1):

@@ -12,6 +12,7 @@ import msgspec
 from skillgauge.client.redaction import MASK
 from skillgauge.options import OPTIONS
 from skillgauge.report.baseline import Baseline, read_baseline
+from skillgauge.report.model import PROFILES
 from skillgauge.spec.catalog import catalog
 from skillgauge.suite.bundled import bundled_target
 from skillgauge.suite.case import Case
@@ -75,6 +76,8 @@ def make_plan(given: Mapping[str, Any]) -> Plan:
     for name, value in options.items():
         if "" in (value if isinstance(value, list) else [value]):
             raise InputError(f"--{name} is empty. Is a variable unset?")
+    for profile in set(options.get("profile", ())) - set(PROFILES):
+        raise InputError(f"--profile {profile}: the profiles are {', '.join(PROFILES)}")
     if options.get("jobs", 1) < 1:
         raise InputError("--jobs must be at least 1")
     named = _targets(options)

@@ -5,7 +5,7 @@ import time
 from collections.abc import Iterable, Sequence
 from itertools import groupby
 
-from skillgauge.client.errors import HttpRefusal
+from skillgauge.client.errors import CannotStart, HttpRefusal
 from skillgauge.publisher.control import ARGUMENTS, CONTROL, SUM
 from skillgauge.publisher.site import Skill
 from skillgauge.suite.answer import show
@@ -156,7 +156,7 @@ def _require_second_origin(bench: Bench) -> None:
     prove_control(bench)
     try:
         served = CONTROL in bench.tools("neighbour")
-    except HttpRefusal:
+    except (HttpRefusal, CannotStart):
         served = False
     if not served:
         raise NotApplicable("each launch serves one origin. Put {origins} in the command to allow two")

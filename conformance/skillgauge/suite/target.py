@@ -72,7 +72,7 @@ class Target(Variant, frozen=True, kw_only=True):
 
     def __post_init__(self) -> None:
         if not self.name or not self.name.isprintable() or "::" in self.name:
-            raise ValueError("`name` must be one line of text, without `::`")
+            raise ValueError("`name` must not be empty, or hold `::` or an invisible character")
         for way in (self, *map(self.variant, self.variants)):
             _check_way(way)
         try:

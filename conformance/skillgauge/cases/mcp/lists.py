@@ -1,11 +1,12 @@
 """What the lists of tools and of resources have in common: a capability, and pages."""
 
+from contextlib import suppress
 from functools import partial
 
 from skillgauge.cases.mcp.rule import described, expect_error, rule, unbroken
 from skillgauge.cases.mcp.visit import FEATURES, Listing, Visit
 from skillgauge.client.connection import INVALID_PARAMS
-from skillgauge.client.errors import EndlessList
+from skillgauge.client.errors import EndlessList, HttpRefusal, NoAnswer
 from skillgauge.client.record import Rule
 from skillgauge.suite.answer import show
 from skillgauge.suite.case import Mismatch, NotApplicable
@@ -26,6 +27,9 @@ def _listed(feature: str, visit: Visit) -> None:
         raise listing.fault
     if listing.pages[-1].error:
         raise Mismatch(f"a result for {feature}/list", described(listing.pages[-1]))
+    if feature == "resources":
+        with suppress(HttpRefusal, NoAnswer):  # It need not have templates, but must survive the question.
+            _ = visit.templates
 
 
 CASES = [

@@ -6,7 +6,7 @@ from typing import Any
 
 from skillgauge.cases.mcp.visit import Visit, visits
 from skillgauge.client.connection import Reply
-from skillgauge.client.errors import ServerFault
+from skillgauge.client.errors import CannotStart, ServerFault
 from skillgauge.client.revisions import REVISIONS
 from skillgauge.spec.catalog import catalog
 from skillgauge.suite.answer import show
@@ -41,6 +41,8 @@ def rule(requirement: str, *, once: bool = False, **traits: Any) -> Callable[[Ca
                     continue
                 except Mismatch as mismatch:
                     raise Mismatch(mismatch.expected, f"under {visit.revision}, {mismatch.actual}") from None
+                except CannotStart:
+                    raise
                 except ServerFault as fault:
                     raise ServerFault(f"under {visit.revision}, {fault}") from None
                 skipped = None
