@@ -32,8 +32,8 @@ PORT = r"(127\.0\.0\.1:|localhost:|--http |--port |http\.server )(\d+)"
 def commands(page):
     """One to a line, unless a backslash or a here-document carries it on."""
     script = "".join(map(with_free_ports, blocks(page, "sh"))).replace("\\\n", "")
-    for command, _ in re.findall(r"(.*<<'(\w+)'\n(?s:.*?)\n\2$|.+)", script, re.MULTILINE):
-        yield re.sub(r"(^|\s+)# .*", "", command)
+    for command, delimiter in re.findall(r"(.*<<'(\w+)'\n(?s:.*?)\n\2$|.+)", script, re.MULTILINE):
+        yield command if delimiter else re.sub(r"(^|\s+)# .*", "", command)
 
 
 def with_free_ports(script):
@@ -71,7 +71,7 @@ def test_the_commands_succeed_and_leave_only_what_they_name(page, folder, backgr
         done = subprocess.run(narrowed(command), shell=True, input="", capture_output=True, text=True)
         assert done.returncode == 0, f"{command}\n{done.stdout}{done.stderr}"
         assert not re.search(r'"error":|"isError":\s*true|Traceback', done.stdout + done.stderr), command
-        if "<<" in command:
+        if '"jsonrpc"' in command:
             assert '"result"' in done.stdout, command
         if re.match(r"skillgauge test|pytest", command):
             assert " passed" in done.stdout, f"{command}\n{done.stdout}"
