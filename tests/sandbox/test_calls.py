@@ -72,6 +72,19 @@ def test_a_shortage_that_the_handler_got_over_hides_no_later_error(call, ending,
     assert failure.value.kind == kind
 
 
+def test_cyclic_garbage_is_collected_before_memory_runs_out(call):
+    body = (
+        "for (let i = 0; i < 40; i++) { const o = { big: new ArrayBuffer(1 << 20) }; o.o = o } return 'done'"
+    )
+    assert call(body) == "done"
+
+
+def test_promise_jobs_cannot_run_far_past_the_budget(call):
+    with pytest.raises(GuestError, match="gas") as failure:
+        call("while (true) await 0")
+    assert failure.value.gas < 170_000
+
+
 def test_iterator_helpers_can_be_closed_early(call):
     body = """const log = [], same = (x) => x;
       function* source() { try { yield 1; yield 2 } finally { log.push("closed") } }
