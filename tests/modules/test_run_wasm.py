@@ -16,7 +16,8 @@ from skillgauge_runtime.modules import values
 from skillgauge_runtime.modules.runner import Runner, assemble
 from skillgauge_runtime.modules.workers import Workers
 
-ADD = '(module (func (export "add") (param i32 i32) (result i32) local.get 0 local.get 1 i32.add))'
+ADD = """(module (func (export "add") (param $a i32) (param $b i32) (result i32)
+  (i32.add (local.get $a) (local.get $b))))"""
 ADD_BASE64 = base64.b64encode(assemble(ADD)).decode()
 
 

@@ -124,11 +124,6 @@ class Instance:
         if not self._memories or self._memories[0].try_grow(pages) == REFUSED:
             raise GuestError(Kind.MEMORY, f"the memory cannot grow by {pages:,} pages")
 
-    def get_global(self, export: str) -> Value:
-        found = self._exported(export, Global)
-        value: Value = outward(found.type.type, found.data)
-        return value
-
     def set_global(self, export: str, value: Value) -> None:
         found = self._exported(export, Global)
         found.data = inward(found.type.type, value)

@@ -84,12 +84,8 @@ class Instance:
         except wasmtime.WasmtimeError as error:
             raise GuestError(Kind.MEMORY, native.summary(str(error))) from None
 
-    def get_global(self, export: str) -> Value:
-        value: Value = self._global(export).value(self._store)
-        return value
-
     def set_global(self, export: str, value: Value) -> None:
-        self._global(export).set_value(self._store, value)
+        wasmtime.Global._from_raw(self._export(export, "global").of.global_).set_value(self._store, value)
 
     def set_deadline(self, seconds: float) -> None:
         native.set_deadline(self._context, self._compiler.ticks_until(seconds))
@@ -135,9 +131,6 @@ class Instance:
             self._store._context(), byref(self._instance), encoded, len(encoded), byref(extern)
         )
         return extern
-
-    def _global(self, name: str) -> wasmtime.Global:
-        return wasmtime.Global._from_raw(self._export(name, "global").of.global_)
 
     def _bind(self, name: str) -> tuple[Any, int, struct.Struct, struct.Struct, Any, int]:
         extern = self._export(name, "function")
