@@ -125,15 +125,6 @@ def harden_the_sandbox():
     edit_source(screen)
 
 
-def refuse_what_is_not_utf_8():
-    def screen(code):
-        if code.decode(errors="ignore").encode() != code:
-            raise InputError("it is not UTF-8")
-        return code
-
-    change_result(_Discovery, "_fetch_artifact", screen)
-
-
 def load_misnamed_tools():
     serve_every_registration(lambda entry, name: entry._replace(name=name))
 

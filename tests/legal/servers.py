@@ -35,7 +35,6 @@ def other_forms():
         runtime.log_events_without_names,
         runtime.return_redirects,
         runtime.harden_the_sandbox,
-        runtime.refuse_what_is_not_utf_8,
         runtime.serve_prose_skills_as_tools,
         runtime.keep_snapshots_by_hash,
         runtime.score_otherwise,

@@ -69,6 +69,11 @@ def decodes_before_hashing():
 
 
 @mutant("ES-3.1-exact-bytes")
+def decodes_strictly_before_hashing():
+    hash_after(lambda data: data if data.decode(errors="ignore").encode() == data else b"")
+
+
+@mutant("ES-3.1-exact-bytes")
 def drops_a_bom_before_hashing():
     hash_after(without_bom)
 
