@@ -22,7 +22,7 @@ FETCH = (
 )
 
 _SCHEMA = (
-    '{ type: "object", properties: { a: { type: "number" }, b: { type: "number" } }, required: ["a", "b"] }'
+    '{ required: ["a", "b"], type: "object", properties: { a: { type: "integer" }, b: { type: "integer" } } }'
 )
 
 
