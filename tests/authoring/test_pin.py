@@ -110,13 +110,13 @@ def test_a_link_out_of_the_folder_is_not_read(cli, site, tmp_path):
 
 
 def test_voided_attestations_are_named_and_kept(cli, site, attest):
-    attest("ann", "--all")
+    attest("one", "--all")
     published = site / ".well-known/agent-skills/attestations.json"
     before = published.read_bytes()
     edit(site / TOOL)
     voided = [line for line in cli("pin", site)[1].splitlines() if "void" in line]
     assert len(voided) == 1
-    assert "attestations.json:20: the attestation of search_help by human:ann" in voided[0]
+    assert "attestations.json:20: the attestation of search_help by human:one" in voided[0]
     assert published.read_bytes() == before
 
 

@@ -18,11 +18,11 @@ def entries(site):
 
 
 def test_the_printed_registry_verifies_what_the_key_signs(capsys, attest, site, tmp_path):
-    assert main(["keygen", "--attester", "human:ann", "--key", str(tmp_path / "ann.pem")]) == 0
-    public_key = json.loads(capsys.readouterr().out)["human:ann"]["public_key"]
-    assert attest("ann", "--skill", "search_help", "--note", "read", origin="HTTP://LocalHost:80/")[0] == 0
+    assert main(["keygen", "--attester", "human:one", "--key", str(tmp_path / "one.pem")]) == 0
+    public_key = json.loads(capsys.readouterr().out)["human:one"]["public_key"]
+    assert attest("one", "--skill", "search_help", "--note", "read", origin="HTTP://LocalHost:80/")[0] == 0
     [entry] = entries(site)
-    assert (entry["attester"], entry["note"]) == ("human:ann", "read")
+    assert (entry["attester"], entry["note"]) == ("human:one", "read")
     assert entry["tool_sha256"] in (site / "llms.txt").read_text().splitlines()[-1]
     assert date.fromisoformat(entry["valid_until"]) - date.fromisoformat(entry["signed_on"]) == timedelta(90)
     payload = "http://localhost\nsearch_help\n{tool_sha256}\n{signed_on}\n{valid_until}".format(**entry)
@@ -50,22 +50,22 @@ def test_the_default_key_stays_out_of_the_site(cli, site, tmp_path, monkeypatch)
     monkeypatch.setenv("XDG_CONFIG_HOME", str(tmp_path))
     monkeypatch.chdir(site)
     assert cli("keygen")[0] == 0
-    assert cli("attest", ".", "--all", "--origin", "http://localhost", "--attester", "human:ann")[0] == 0
+    assert cli("attest", ".", "--all", "--origin", "http://localhost", "--attester", "human:one")[0] == 0
     assert not list(site.rglob("*.pem"))
     assert "published with that site" in cli("keygen", "--key", "key.pem")[1]
 
 
 def test_renewing_replaces_only_ones_own_entry(cli, attest, site):
-    attest("bob", "--all")
-    attest("ann", "--all")
-    attest("ann", "--skill", "search_help", origin="http://localhost:1")
+    attest("two", "--all")
+    attest("one", "--all")
+    attest("one", "--skill", "search_help", origin="http://localhost:1")
     junk = b'{"big": 1.50, "x":"\\ud800"}'
     (site / PUBLISHED).write_bytes(b"[" + junk + b"," + (site / PUBLISHED).read_bytes()[1:])
     before = entries(site)
     (site / "skills/search_help/tool.js").write_text("// new")
     cli("pin", site)
     for _ in range(2):
-        assert attest("ann", "--skill", "search_help", "--valid-until", "2999-01-01")[0] == 0
+        assert attest("one", "--skill", "search_help", "--valid-until", "2999-01-01")[0] == 0
     *kept, new = entries(site)
     assert kept == before[:6] + before[7:]
     assert new["valid_until"] == "2999-01-01"
@@ -77,8 +77,8 @@ def test_namesakes_keep_their_own_attestations(attest, site):
     (site / "llms.txt").write_text(
         llms_txt.replace('"tool":"/skills/book', '"scope":"b","tool":"/skills/book')
     )
-    attest("ann", "--skill", "b__search_help")
-    attest("ann", "--skill", "search_help")
+    attest("one", "--skill", "b__search_help")
+    attest("one", "--skill", "search_help")
     assert [entry["skill"] for entry in entries(site)] == ["search_help"] * 2
     assert len({entry["tool_sha256"] for entry in entries(site)}) == 2
 
@@ -89,28 +89,28 @@ def test_namesakes_keep_their_own_attestations(attest, site):
         (["--skill", "nope"], "it has next_departures"),
         (["--all", "--valid-until", "2999-99-99"], "a real date"),
         (["--all", "--valid-until", "2001-01-01"], "before today"),
-        (["--all", "--attester", "ann"], "TYPE:NAME"),
-        (["--all", "--attester", "sigstore:ann"], "Sigstore's own tools"),
+        (["--all", "--attester", "one"], "TYPE:NAME"),
+        (["--all", "--attester", "sigstore:one"], "Sigstore's own tools"),
         (["--all", "--origin", "localhost"], "not an http"),
         (["--all", "--note", "\udcff"], "not valid text"),
     ],
 )
 def test_bad_options_sign_nothing(attest, site, words, cause):
-    code, output = attest("ann", *words)
+    code, output = attest("one", *words)
     assert (code, (site / PUBLISHED).exists()) == (2, False)
     assert cause in output
 
 
 def test_bytes_other_than_the_pinned_ones_are_not_attested(attest, site):
     (site / "skills/search_help/tool.js").write_text("// new")
-    code, output = attest("ann", "--all")
+    code, output = attest("one", "--all")
     assert (code, (site / PUBLISHED).exists()) == (2, False)
     assert "skillgauge pin" in output
 
 
 def test_a_broken_attestations_file_is_left_alone(attest, site):
     (site / PUBLISHED).write_text("[{")
-    assert attest("ann", "--all")[0] == 2
+    assert attest("one", "--all")[0] == 2
     assert (site / PUBLISHED).read_text() == "[{"
 
 
@@ -127,22 +127,22 @@ def test_key_files_from_elsewhere(attest, tmp_path):
         (pem(ec.generate_private_key(ec.SECP256R1())), "not an Ed25519"),
         (b"", "not a private key"),
     ]:
-        (tmp_path / "ann.pem").write_bytes(data)
-        assert said in attest("ann", "--all")[1]
+        (tmp_path / "one.pem").write_bytes(data)
+        assert said in attest("one", "--all")[1]
 
 
 def test_the_validator_accepts_what_was_attested(cli, attest, site, tmp_path, capsys):
-    main(["keygen", "--attester", "human:ann", "--key", str(tmp_path / "ann.pem")])
+    main(["keygen", "--attester", "human:one", "--key", str(tmp_path / "one.pem")])
     (tmp_path / "reviewers.json").write_text(capsys.readouterr().out)
-    attest("ann", "--skill", "search_help")
+    attest("one", "--skill", "search_help")
     words = ["--origin", "http://localhost", "--reviewers", tmp_path / "reviewers.json", "--format", "json"]
     skills = json.loads(cli("validate", site, *words)[1])["skills"]
     assert [skill["verdict"] for skill in skills] == ["unattested", "unattested", "attested"]
 
 
 def test_a_file_whose_name_differs_in_case_alone_is_not_replaced(attest, site):
-    attest("bob", "--all")
+    attest("two", "--all")
     twin = (site / PUBLISHED).rename((site / PUBLISHED).with_name("Attestations.json"))
     before = twin.read_bytes()
-    code, output = attest("ann", "--all")
+    code, output = attest("one", "--all")
     assert (code, "letter case" in output, twin.read_bytes()) == (2, True, before)

@@ -220,7 +220,7 @@ REVIEWS = [
     error("AT-2.1-required-fields", REVIEW, "not an attestation", attest=lambda _: [None]),
     error("AT-2.1-date-format", REVIEW, "YYYY-MM-DD", attest=signed(valid_until="2026-99-99")),
     error("AT-2.1-date-format", REVIEW, "later than", attest=signed(signed_on="2027-01-01")),
-    error("AT-2.1-attester-format", REVIEW, "<type>:<name>", attest=altered(attester="alice")),
+    error("AT-2.1-attester-format", REVIEW, "<type>:<name>", attest=altered(attester="untyped")),
     error("AT-2.1-signature-format", REVIEW, "64 bytes", attest=altered(signature="abcd")),
     error("AT-2.2-signature-verifies", REVIEW, "`invalid`", attest=altered(valid_until="2030-01-01")),
     error(

@@ -113,8 +113,8 @@ def test_a_host_that_answers_every_path_with_its_shell(run, publish, host, shell
 
 def test_a_pages_site_is_known_by_its_folders_name(run, tmp_path):
     files = build("", record={})
-    assert cited(run(write(tmp_path / "ann.GitHub.io", files))) == ["AT-2.3-pages-serves"]
-    assert cited(run(write(tmp_path / "ann", files))) == []
+    assert cited(run(write(tmp_path / "owner.GitHub.io", files))) == ["AT-2.3-pages-serves"]
+    assert cited(run(write(tmp_path / "owner", files))) == []
 
 
 def test_a_pages_site_is_known_by_its_origin(run, tmp_path, monkeypatch):

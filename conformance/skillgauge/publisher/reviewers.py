@@ -46,9 +46,9 @@ class Reviewer(NamedTuple):
 
 
 # The names carry the warning into any registry that they are pasted in.
-ALICE = Reviewer("human:skillgauge-insecure-test-alice")
-BOB = Reviewer("human:skillgauge-insecure-test-bob")
-MALLORY = Reviewer("human:skillgauge-insecure-test-mallory")  # Never registered.
+ALICE = Reviewer("human:skillgauge-insecure-test-first")
+BOB = Reviewer("human:skillgauge-insecure-test-second")
+MALLORY = Reviewer("human:skillgauge-insecure-test-stranger")  # Never registered.
 
 # Names in a certificate, which nothing connects to.
 IDENTITY = "https://localhost/skillgauge-insecure-test/review"
