@@ -16,8 +16,7 @@ from skillgauge_runtime.modules import values
 from skillgauge_runtime.modules.runner import Runner, assemble
 from skillgauge_runtime.modules.workers import Workers
 
-ADD = """(module (func (export "add") (param $a i32) (param $b i32) (result i32)
-  (i32.add (local.get $a) (local.get $b))))"""
+ADD = '(module (func (export "add") (param i32 i32) (result i32) (i32.add (local.get 0) (local.get 1))))'
 ADD_BASE64 = base64.b64encode(assemble(ADD)).decode()
 
 
@@ -156,6 +155,16 @@ def test_validate_lists_exports_and_runs_nothing(validate):
       (func (export "f") unreachable) (start 1))"""
     exports = [{"name": "m", "kind": "memory"}, {"name": "f", "kind": "function"}]
     assert validate(wat=wat) == {"valid": True, "exports": exports}
+
+
+@seed(5)
+@settings(max_examples=30, deadline=None, database=None)
+@given(st.dictionaries(st.text("aé😀", max_size=70), st.sampled_from(["func", "table", "memory", "global"])))
+def test_validation_lists_the_exports_that_the_engine_sees(backend, exports):
+    fields = "(func)" * 130 + "(table 0 funcref) (memory 0) (global i32 (i32.const 0))"
+    fields += "".join(f'(export "{n}" ({kind} {129 * (kind == "func")}))' for n, kind in exports.items())
+    runner = Runner(backend, Limits())
+    assert runner.exports(fields) == runner.signatures(fields)
 
 
 def test_validation_needs_no_compiler(backend):

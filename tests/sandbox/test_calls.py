@@ -85,6 +85,11 @@ def test_promise_jobs_cannot_run_far_past_the_budget(call):
     assert failure.value.gas < 170_000
 
 
+@pytest.mark.parametrize("count", [499, 500, 501])
+def test_every_promise_job_runs(call, count):
+    assert call(f"let n = 0; while (n < {count}) n += await 1; return n") == count
+
+
 def test_iterator_helpers_can_be_closed_early(call):
     body = """const log = [], same = (x) => x;
       function* source() { try { yield 1; yield 2 } finally { log.push("closed") } }

@@ -22,7 +22,7 @@ _starting = threading.Lock()
 _idle: list["SimpleQueue[_Job]"] = []
 
 
-def start_deep_thread(target: Callable[[], object]) -> threading.Thread:
+def _start_deep_thread(target: Callable[[], object]) -> None:
     """Start a daemon thread on which `on_deep_stack` costs nothing."""
 
     def run() -> None:
@@ -36,7 +36,6 @@ def start_deep_thread(target: Callable[[], object]) -> threading.Thread:
             thread.start()
         finally:
             threading.stack_size(usual)
-    return thread
 
 
 def on_deep_stack(function: Callable[[*_Args], _T], *args: *_Args) -> _T:
@@ -51,7 +50,7 @@ def begin(function: Callable[[*_Args], _T], *args: *_Args) -> Callable[[], _T]:
         jobs = _idle.pop()
     except IndexError:
         jobs = SimpleQueue()
-        start_deep_thread(lambda: _serve(jobs))
+        _start_deep_thread(lambda: _serve(jobs))
     done: SimpleQueue[tuple[_T, BaseException | None]] = SimpleQueue()
     jobs.put((function, args, done))
 

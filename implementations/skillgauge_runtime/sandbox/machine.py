@@ -116,6 +116,8 @@ class Machine:
                 self.instance.call("free_value", string)
         while jobs := self._call("execute_pending_jobs"):
             self._charge(jobs * _GAS_PER_JOB)
+            if jobs < quickjs.JOBS_AT_ONCE:
+                break
         if self._call("get_string", self._produce("call_function", handles["report"], this, 0, 0)):
             raise GuestError(Kind.INVALID_RESULT, "the result is not well-formed text")
         self.stopped = False

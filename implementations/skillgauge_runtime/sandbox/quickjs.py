@@ -19,12 +19,12 @@ HEAP_EDGE_BYTES = 64  # Covers dlmalloc's records at each end of that space.
 # A context keeps Math.random's state, and right after it the count of steps to the next interrupt.
 STEPS_AFTER_SEED = 8
 STEPS_PER_INTERRUPT = 10_000
+JOBS_AT_ONCE = 500  # What one `execute_pending_jobs` runs at most.
 
 # Places in the file, and what goes there.
 _CODE_SIZE, _CODE_BYTES = 5_539, 609_258  # Numbers are three bytes of LEB128.
 _JOB_BATCH = 40_385, 40_397
 _USABLE_SIZE = slice(337_950, 337_955)
-_JOBS_AT_ONCE = 500
 # (if (result i32) (local.get 0)
 #   (then (i32.sub (i32.and (i32.load (i32.sub (local.get 0) (i32.const 4))) (i32.const -8)) (i32.const 4)))
 #   (else (i32.const 0)))
@@ -45,7 +45,7 @@ def read_module() -> bytes:
 def _correct(binary: bytearray) -> bytes:
     # Jobs are charged after each batch. The build's 100,000 would overdraw a small budget many times.
     for place in _JOB_BATCH:
-        binary[place : place + 3] = _three_bytes(_JOBS_AT_ONCE)
+        binary[place : place + 3] = _three_bytes(JOBS_AT_ONCE)
     # The build gives every allocation a size of 0, so memory fills with cycles before they are collected.
     grown = len(_CHUNK_SIZE) - len(binary[_USABLE_SIZE])
     binary[_USABLE_SIZE] = _CHUNK_SIZE  # From dlmalloc's header.
