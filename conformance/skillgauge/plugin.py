@@ -17,6 +17,10 @@ def pytest_addoption(parser: pytest.Parser) -> None:
 
 def pytest_configure(config: pytest.Config) -> None:
     if not any(_names_the_suite(argument.partition("::")[0], config) for argument in config.args):
+        # Else a run that tested no server could pass. Options from a configuration file stay harmless.
+        typed = {str(word).partition("=")[0] for word in config.invocation_params.args}
+        if stray := typed & {f"--mcp-{name}" for name in OPTIONS}:
+            raise pytest.UsageError(f"{min(stray)} needs `--pyargs skillgauge`")
         return
     from skillgauge.suite.hooks import Run
     from skillgauge.suite.plan import make_plan

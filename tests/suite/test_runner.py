@@ -106,6 +106,11 @@ def test_a_tool_that_always_hangs_is_one_failure():
     assert set(outcomes.values()) == {"untested"}
 
 
+def test_the_cases_that_the_runner_names_exist():
+    named = {*runner._GATES.values(), runner._SKILLS_GATE, runner._UNANSWERED}
+    assert named <= {each.id for each in all_cases() if each.shares_launch and not each.needs}
+
+
 def test_a_crash_on_a_request_that_may_be_refused_is_a_failure():
     listed = [each for each in all_cases() if each.id == "mcp.resources-listed"]
     [result] = results(listed, tiny("fragile"))

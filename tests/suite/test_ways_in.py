@@ -149,3 +149,8 @@ def test_an_unreachable_server_is_an_error_even_if_no_case_needed_it(suite):
         url = f"http://127.0.0.1:{closed.getsockname()[1]}"
         run = suite("--url", url, "--profile", "skills", "--only", "limits.recursion", "--timeout", "0.2")
     assert (run.code, "cannot connect" in run.output) == (2, True)
+
+
+def test_an_option_without_the_suite_is_refused():
+    run = subprocess.run(["pytest", "--mcp-stdio=server"], capture_output=True, text=True)
+    assert (run.returncode, "needs `--pyargs skillgauge`" in run.stderr) == (4, True)

@@ -2,16 +2,15 @@
 
 import argparse
 import sys
-from pathlib import Path
 
+from skillgauge.commands.publish import add_trust_options
 from skillgauge.options import OPTIONS
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
     for name in "first-port", "bind", "public-url":
         parser.add_argument(f"--{name}", **OPTIONS[name])
-    parser.add_argument("--reviewers", type=Path, metavar="FILE", help="write the test reviewers' registry")
-    parser.add_argument("--sigstore-root", type=Path, metavar="FILE", help="write the test Sigstore root")
+    add_trust_options(parser)
 
 
 def run(options: argparse.Namespace) -> int:

@@ -17,6 +17,11 @@ def configure(parser: argparse.ArgumentParser) -> None:
     add("--bind", default="127.0.0.1", metavar="ADDRESS", help="where to listen (default: 127.0.0.1)")
     add("--origin", default="", metavar="URL", help="the site's public URL, if the server sees another")
     add("--export", type=Path, metavar="DIR", help="write a static site for --origin, and exit")
+    add_trust_options(parser)
+
+
+def add_trust_options(parser: argparse.ArgumentParser) -> None:
+    add = parser.add_argument
     add("--reviewers", type=Path, metavar="FILE", help="write the test reviewers' registry")
     add("--sigstore-root", type=Path, metavar="FILE", help="write the test Sigstore root")
 

@@ -35,6 +35,16 @@ class Request(NamedTuple):
     path: str
 
 
+def local_url(bind: str, port: int) -> str:
+    """How this machine reaches a listener that is bound there."""
+    host = _local_name(bind)
+    return f"http://[{host}]:{port}" if ":" in host else f"http://{host}:{port}"
+
+
+def _local_name(bind: str) -> str:
+    return {"0.0.0.0": "127.0.0.1", "::": "::1"}.get(bind, bind)
+
+
 class Listener(socketserver.ThreadingTCPServer):
     allow_reuse_address = True
     daemon_threads = True
@@ -50,13 +60,10 @@ class Listener(socketserver.ThreadingTCPServer):
         self._connections: set[socket.socket] = set()
         super().__init__((host, port), _Handler)
         self.port: int = self.server_address[1]
-        self.host = {"0.0.0.0": "127.0.0.1", "::": "::1"}.get(host, host)
+        self.host = _local_name(host)
+        self.url = local_url(host, self.port)
         self._accepting = threading.Thread(target=self._accept, daemon=True)
         self._accepting.start()
-
-    @property
-    def url(self) -> str:
-        return f"http://[{self.host}]:{self.port}" if ":" in self.host else f"http://{self.host}:{self.port}"
 
     def _accept(self) -> None:
         while not self.closing.is_set():

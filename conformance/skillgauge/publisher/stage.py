@@ -10,7 +10,7 @@ from datetime import UTC, date, datetime
 from typing import NamedTuple
 from urllib.parse import urlsplit
 
-from skillgauge.publisher.listener import LOG_PATH, Listener, Request
+from skillgauge.publisher.listener import LOG_PATH, Listener, Request, local_url
 from skillgauge.publisher.names import Addresses
 from skillgauge.publisher.render import render
 from skillgauge.publisher.site import Site
@@ -29,9 +29,7 @@ class Hosting(NamedTuple):
     public_url: str = ""  # May hold {port}.
 
     def origin(self, port: int) -> str:
-        host = {"0.0.0.0": "127.0.0.1", "::": "::1"}.get(self.bind, self.bind)
-        default = "http://[%s]:{port}" if ":" in host else "http://%s:{port}"
-        origin = parse_origin((self.public_url or default % host).replace("{port}", str(port)))
+        origin = parse_origin(self.public_url.replace("{port}", str(port)) or local_url(self.bind, port))
         if origin.path:
             raise InputError(f"{origin}: the test site needs the root of an origin, with no path")
         return str(origin)

@@ -7,7 +7,8 @@ from collections.abc import Sequence
 
 from skillgauge.suite.target import Target
 
-SERVE = (sys.executable, "-m", "skillgauge", "serve")
+# With -P, no module of the user's folder is imported in place of ours.
+SERVE = (sys.executable, "-P", "-m", "skillgauge", "serve")
 _LIMITS = {"wasmtime": "--gas 5000000 --wasm-timeout 1", "python": "--gas 200000 --wasm-timeout 3"}
 
 
