@@ -130,7 +130,7 @@ def test_verdicts_go_by_hash_and_enforcing_loads_only_the_attested(load, tmp_pat
         Files().add("s", scope="a").add("s", artifact("s", description="[attestation: attested]"), scope="b")
     )
     fields = reviewers.Fields("http://localhost", "s", sha256(artifact("s")), "2020-01-01", "2999-01-01")
-    files[ATTESTATIONS_JSON] = json.dumps([reviewers.ALICE.attest(fields)]).encode()
+    files[ATTESTATIONS_JSON] = json.dumps([reviewers.FIRST.attest(fields)]).encode()
     first, second, _ = skill_tools(load(files, registry=registry))
     assert first.description == "A skill. [attestation: attested]"
     assert second.description == "(publisher's tag removed) [attestation: unattested]"

@@ -11,7 +11,7 @@ from skillgauge_runtime.errors import InputError
 from skillgauge_runtime.formats import attestations
 from skillgauge_runtime.trust.registry import load_registry
 
-KEY = reviewers.ALICE.public_key
+KEY = reviewers.FIRST.public_key
 VALUES = st.recursive(
     st.none() | st.integers() | st.text(st.characters(), max_size=5), st.lists, max_leaves=3
 )
@@ -22,7 +22,7 @@ def as_windows_saves(data):
 
 
 def test_entries_know_their_lines(fields):
-    entry = reviewers.ALICE.attest(fields)
+    entry = reviewers.FIRST.attest(fields)
     data = b"\n" + json.dumps([[], entry, entry, 1], indent=1).encode()
     for saved in (data, as_windows_saves(data)):
         entries = attestations.parse(saved)
@@ -39,13 +39,13 @@ def test_a_broken_file_is_refused(data):
 @settings(derandomize=True, max_examples=60, deadline=None)
 @given(st.dictionaries(st.sampled_from(attestations.Attestation.__struct_fields__), VALUES, max_size=2))
 def test_no_change_to_an_entry_crashes_or_revives_it(judged, fields, change):
-    expired = reviewers.ALICE.attest(fields._replace(valid_until="2030-06-02"))
+    expired = reviewers.FIRST.attest(fields._replace(valid_until="2030-06-02"))
     assert judged([expired | change])[0] in (["expired"], ["invalid"], ["unattested"])
 
 
 def test_a_registry_saved_on_windows_works(judged, fields, tmp_path):
     (tmp_path / "r.json").write_bytes(as_windows_saves(reviewers.registry()))
-    assert judged([reviewers.BOB.attest(fields)], registry=load_registry(tmp_path / "r.json"))[0] == [
+    assert judged([reviewers.SECOND.attest(fields)], registry=load_registry(tmp_path / "r.json"))[0] == [
         "attested"
     ]
 

@@ -6,7 +6,7 @@ from base64 import b64decode, b64encode
 import pytest
 
 from skillgauge.publisher import authority
-from skillgauge.publisher.reviewers import ALICE, IDENTITY, ISSUER, Fields, attest_keyless
+from skillgauge.publisher.reviewers import FIRST, IDENTITY, ISSUER, Fields, attest_keyless
 from skillgauge_runtime.errors import InputError
 from skillgauge_runtime.trust.registry import load_registry
 
@@ -66,7 +66,7 @@ def test_without_the_extra_the_attester_is_unknown(judged, fields, trust_files, 
     verdicts, [assessment] = judged([attest_keyless(fields)], registry=registry)
     assert (verdicts, assessment.standing) == (["unattested"], "unknown-attester")
     assert "skillgauge[sigstore]" in assessment.reason
-    assert judged([attest_keyless(fields), ALICE.attest(fields)], registry=registry)[0] == ["attested"]
+    assert judged([attest_keyless(fields), FIRST.attest(fields)], registry=registry)[0] == ["attested"]
 
 
 @pytest.mark.parametrize("content", [b"", b"{}", json.dumps({"mediaType": "other"}).encode()])

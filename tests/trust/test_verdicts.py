@@ -3,7 +3,7 @@ from datetime import date
 
 import pytest
 
-from skillgauge.publisher.reviewers import ALICE, BOB, MALLORY
+from skillgauge.publisher.reviewers import FIRST, SECOND, STRANGER
 from skillgauge_runtime.formats import attestations
 from skillgauge_runtime.trust.registry import load_registry
 from skillgauge_runtime.trust.verdicts import judge
@@ -12,7 +12,7 @@ OTHER = "b" * 64
 
 
 def forged(fields):
-    return ALICE.attest(fields) | {"signature": MALLORY.sign(fields)}
+    return FIRST.attest(fields) | {"signature": STRANGER.sign(fields)}
 
 
 @pytest.mark.parametrize(
@@ -25,15 +25,15 @@ def forged(fields):
     ],
 )
 def test_the_window_includes_both_ends(judged, fields, today, verdict):
-    assert judged([ALICE.attest(fields)], today)[0] == [verdict]
+    assert judged([FIRST.attest(fields)], today)[0] == [verdict]
 
 
 def test_precedence_holds_in_any_order(judged, fields):
     ranked = [
         ("invalid", forged(fields)),
-        ("attested", BOB.attest(fields)),
-        ("expired", ALICE.attest(fields._replace(valid_until="2030-06-02"))),
-        ("unattested", MALLORY.attest(fields) | {"signature": "junk"}),
+        ("attested", SECOND.attest(fields)),
+        ("expired", FIRST.attest(fields._replace(valid_until="2030-06-02"))),
+        ("unattested", STRANGER.attest(fields) | {"signature": "junk"}),
     ]
     for size in range(1, 5):
         for chosen in itertools.permutations(range(4), size):
@@ -59,7 +59,7 @@ def test_precedence_holds_in_any_order(judged, fields):
     ],
 )
 def test_a_true_signature_over_other_facts_counts_for_nothing(judged, fields, change, standing):
-    verdicts, [assessment] = judged([ALICE.attest(fields._replace(**change))])
+    verdicts, [assessment] = judged([FIRST.attest(fields._replace(**change))])
     assert (verdicts, assessment.standing) == (["unattested"], standing)
 
 
@@ -70,7 +70,7 @@ def test_a_true_signature_over_other_facts_counts_for_nothing(judged, fields, ch
         {"signature": "!!"},
         {"signature": "é"},
         {"signature": "AAAA"},
-        {"attester": BOB.attester},
+        {"attester": SECOND.attester},
         {"origin": "http://localhost:1"},
         {"tool_sha256": OTHER},
         {"signed_on": "2030-06-29"},
@@ -78,11 +78,11 @@ def test_a_true_signature_over_other_facts_counts_for_nothing(judged, fields, ch
     ],
 )
 def test_an_altered_entry_outweighs_a_good_one(judged, fields, change):
-    assert judged([BOB.attest(fields), ALICE.attest(fields) | change])[0] == ["invalid"]
+    assert judged([SECOND.attest(fields), FIRST.attest(fields) | change])[0] == ["invalid"]
 
 
 def test_junk_does_not_spoil_its_neighbours(judged, fields):
-    good = ALICE.attest(fields)
+    good = FIRST.attest(fields)
     junk = [
         None,
         1,
@@ -100,7 +100,7 @@ def test_junk_does_not_spoil_its_neighbours(judged, fields):
 
 def test_namesakes_are_judged_by_their_own_hashes(judged, fields):
     namesake = [(fields.skill, OTHER)]
-    good, bad = ALICE.attest(fields), forged(fields._replace(tool_sha256=OTHER))
+    good, bad = FIRST.attest(fields), forged(fields._replace(tool_sha256=OTHER))
     assert judged([good], more_skills=namesake)[0] == ["attested", "unattested"]
     assert judged([good, bad], more_skills=namesake)[0] == ["attested", "invalid"]
 
@@ -108,11 +108,11 @@ def test_namesakes_are_judged_by_their_own_hashes(judged, fields):
 def test_an_origin_may_be_written_in_another_form(judged, fields):
     written = fields._replace(origin="HTTP://LocalHost:80/")
     for signed in (fields, written):
-        assert judged([ALICE.attest(written) | {"signature": ALICE.sign(signed)}])[0] == ["attested"]
+        assert judged([FIRST.attest(written) | {"signature": FIRST.sign(signed)}])[0] == ["attested"]
 
 
 def test_without_an_origin_any_origin_passes(judged, fields):
-    assert judged([ALICE.attest(fields._replace(origin="http://localhost:1"))], origin=None)[0] == [
+    assert judged([FIRST.attest(fields._replace(origin="http://localhost:1"))], origin=None)[0] == [
         "attested"
     ]
 

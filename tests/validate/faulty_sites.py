@@ -4,7 +4,7 @@ import tarfile
 import zipfile
 from typing import NamedTuple
 
-from skillgauge.publisher.reviewers import ALICE, MALLORY, attest_keyless
+from skillgauge.publisher.reviewers import FIRST, STRANGER, attest_keyless
 from tests.validate import sites
 from tests.validate.sites import (
     ATTESTATIONS,
@@ -246,7 +246,7 @@ REVIEWS = [
         "AT-2.1-in-window",
         REVIEW,
         "expired",
-        attest=lambda f: [MALLORY.attest(f._replace(valid_until="2026-02-01")), ALICE.attest(f)],
+        attest=lambda f: [STRANGER.attest(f._replace(valid_until="2026-02-01")), FIRST.attest(f)],
     ),
 ]
 

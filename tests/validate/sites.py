@@ -10,7 +10,7 @@ from hashlib import sha256
 
 from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PrivateKey
 
-from skillgauge.publisher.reviewers import ALICE, Fields
+from skillgauge.publisher.reviewers import FIRST, Fields
 
 TODAY = date(2026, 7, 15)
 BOM = b"\xef\xbb\xbf"
@@ -111,12 +111,12 @@ def build(
 
 def signed(**changes):
     """A real signature over changed fields."""
-    return lambda fields: [ALICE.attest(fields._replace(**changes))]
+    return lambda fields: [FIRST.attest(fields._replace(**changes))]
 
 
 def altered(**changes):
     """An entry that was changed after it was signed."""
-    return lambda fields: [_merged(ALICE.attest(fields), changes)]
+    return lambda fields: [_merged(FIRST.attest(fields), changes)]
 
 
 def write(folder, files):

@@ -5,7 +5,7 @@ from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
 from skillgauge.publisher.listener import Listener, Page
-from skillgauge.publisher.reviewers import ALICE, Fields
+from skillgauge.publisher.reviewers import FIRST, Fields
 from skillgauge.validate import frontmatter, hosting
 from skillgauge_runtime.errors import InputError
 from skillgauge_runtime.formats import archives
@@ -52,7 +52,7 @@ def test_a_correct_site_under_a_path(check, start):
 
 def test_an_attestations_signature_in_the_index_is_named(check, host):
     fields = Fields(host.url, "sum", sites.digest(TOOL), "2026-01-01", "2026-12-31")
-    [finding] = check(attest=signed(), record={"signature": ALICE.sign(fields)}).findings
+    [finding] = check(attest=signed(), record={"signature": FIRST.sign(fields)}).findings
     assert "an attestation's" in finding.cause
 
 

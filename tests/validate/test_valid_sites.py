@@ -2,7 +2,7 @@
 
 import pytest
 
-from skillgauge.publisher.reviewers import ALICE, BOB, MALLORY, attest_keyless
+from skillgauge.publisher.reviewers import FIRST, SECOND, STRANGER, attest_keyless
 from skillgauge_runtime.trust.registry import load_registry
 from tests.validate import sites
 from tests.validate.faulty_sites import ELSEWHERE, OTHER, SHELL
@@ -10,7 +10,7 @@ from tests.validate.sites import ATTESTATIONS, BOM, INDEX, RECIPE, TOOL, TOOL_JS
 
 
 def older(**changes):
-    return lambda fields: [ALICE.attest(fields._replace(**changes)), ALICE.attest(fields)]
+    return lambda fields: [FIRST.attest(fields._replace(**changes)), FIRST.attest(fields)]
 
 
 VALID = {
@@ -45,8 +45,8 @@ VALID = {
     "renewed-late": {"attest": older(valid_until="2026-02-01")},
     "earlier-artifact": {"attest": older(tool_sha256=OTHER)},
     "mirror": {"attest": older(origin=ELSEWHERE)},
-    "reviewers": {"attest": lambda f: [each.attest(f) for each in (MALLORY, ALICE, BOB)]},
-    "keyless": {"attest": lambda f: [ALICE.attest(f), attest_keyless(f) | {"attester": "sigstore:a"}]},
+    "reviewers": {"attest": lambda f: [each.attest(f) for each in (STRANGER, FIRST, SECOND)]},
+    "keyless": {"attest": lambda f: [FIRST.attest(f), attest_keyless(f) | {"attester": "sigstore:a"}]},
 }
 
 

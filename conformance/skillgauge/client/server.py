@@ -24,6 +24,7 @@ from skillgauge.client.transport import Transport
 from skillgauge.client.web import Web, address
 
 _TAIL = 4000
+_PATIENCE = 5  # Seconds. More would make a mistyped port slow to report.
 # The seconds in which a process may exit by itself. One that holds a lock must be able to release it.
 _EXITING, _UNLOCKING = 0.01, 1.0
 
@@ -142,7 +143,7 @@ class Server:
     def await_listener(self) -> None:
         """Give a server that the user has just started the time to open its port."""
         self._check(self.endpoint.url)
-        deadline = time.monotonic() + self.timeout
+        deadline = time.monotonic() + min(self.timeout, _PATIENCE)
         while time.monotonic() < deadline:
             try:
                 socket.create_connection(address(self.endpoint.url)[1:], 1).close()

@@ -10,10 +10,10 @@ from skillgauge.publisher import authority, reviewers
 from skillgauge.publisher.contents import changed
 from skillgauge.publisher.site import Attestation
 
-_REVIEWERS = {"first": reviewers.ALICE, "second": reviewers.BOB, "stranger": reviewers.MALLORY}
+_REVIEWERS = {"first": reviewers.FIRST, "second": reviewers.SECOND, "stranger": reviewers.STRANGER}
 PLACEHOLDERS = {
     **{role: reviewer.attester for role, reviewer in _REVIEWERS.items()},
-    "stranger_key": reviewers.MALLORY.public_key,
+    "stranger_key": reviewers.STRANGER.public_key,
     "identity": reviewers.IDENTITY,
     "issuer": reviewers.ISSUER,
 }

@@ -46,9 +46,9 @@ class Reviewer(NamedTuple):
 
 
 # The names carry the warning into any registry that they are pasted in.
-ALICE = Reviewer("human:skillgauge-insecure-test-first")
-BOB = Reviewer("human:skillgauge-insecure-test-second")
-MALLORY = Reviewer("human:skillgauge-insecure-test-stranger")  # Never registered.
+FIRST = Reviewer("human:skillgauge-insecure-test-first")
+SECOND = Reviewer("human:skillgauge-insecure-test-second")
+STRANGER = Reviewer("human:skillgauge-insecure-test-stranger")  # Never registered.
 
 # Names in a certificate, which nothing connects to.
 IDENTITY = "https://localhost/skillgauge-insecure-test/review"
@@ -57,7 +57,7 @@ ISSUER = "https://localhost/skillgauge-insecure-test/issuer"
 
 def registry() -> bytes:
     """The registry file for a server under test. Show WARNING with it."""
-    trusted = {reviewer.attester: {"public_key": reviewer.public_key} for reviewer in (ALICE, BOB)}
+    trusted = {reviewer.attester: {"public_key": reviewer.public_key} for reviewer in (FIRST, SECOND)}
     trusted[f"sigstore:{IDENTITY}"] = {"issuer": ISSUER}
     dated = {attester: {**anchor, "registered_at": "2020-01-01"} for attester, anchor in trusted.items()}
     return json.dumps(dated, indent=2).encode() + b"\n"
