@@ -92,12 +92,13 @@ def test_a_case_of_each_profile_passes_and_only_the_report_is_left(run):
         "wasm.wat",
         "command.json",
     ]
+    Path("random.py").write_text("raise SystemExit('a module of the user was run')")
     for transport in "stdio", "http":
         words = ("--backend", "wasmtime", "--transport", transport, "--report", "report", "-v")
         output = run("skillgauge", "test", *words, *(f"--only={id}" for id in cases))
         passed = [line for line in output.splitlines() if " PASSED" in line]
         assert [id for id in cases if not any(f"::{id}" in line for line in passed)] == []
-    assert left() == {"report"}
+    assert left() == {"random.py", "report"}
     assert Path("report/index.html").is_file()
 
 
@@ -111,6 +112,7 @@ def test_pytest_runs_the_suite_from_a_strict_project(run):
     assert "1 failed" in again
     assert " passed" not in again
     assert " 1 passed in " in run(*pytest)
+    assert "--pyargs skillgauge" in run(*pytest, *FAULTY[2:], code=4)  # Or it passes, with no case run.
     assert left() == {"pytest.ini", "tests", ".pytest_cache"}
 
 
