@@ -17,7 +17,7 @@ def round_trips(command: list[str], names: list[str]) -> list[float]:
     with subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE) as server:
         assert server.stdin and server.stdout
         for number, name in enumerate(names):
-            function = f'(export "{name}") (param i32 i32) (result i32) local.get 0 local.get 1 i32.add'
+            function = f'(export "{name}") (param i32 i32) (result i32) (i32.add (local.get 1) (local.get 0))'
             arguments = {"wat": f"(module (func {function}))", "function": name, "args": [17, 25]}
             params = {"name": "run_wasm", "arguments": arguments}
             request = json.dumps({"jsonrpc": "2.0", "id": number, "method": "tools/call", "params": params})
