@@ -18,6 +18,8 @@ def check(schema, arguments, seconds=30):
         ({"const": "\ud800"}, "\ud800", "\ud801"),
         ({"pattern": r"^(?!0)\d+$"}, "10", "\u0661"),
         ({"pattern": r"^\d{2}\w$"}, "10a", "10é"),
+        ({"pattern": r"^[\w-.]+@[+-\d]$"}, "a-b.c@-", "a-b.c@,"),
+        ({"pattern": r"^\[\w-[\\w-z]$"}, "[a-x", "[a--"),
         ({"pattern": r"^\p{L}{1,90}$"}, "é", "1"),
         ({"$ref": "#/$defs/small"}, 1, 10**30),
         ({"format": "email", "type": "string"}, "formats only annotate", None),
