@@ -1,6 +1,7 @@
 """The `skillgauge` command. Only the chosen subcommand is imported, so that `serve` starts fast."""
 
 import argparse
+import gc
 import importlib
 import io
 import sys
@@ -26,6 +27,7 @@ COMMANDS = {
 
 
 def main(argv: Sequence[str] | None = None) -> int:
+    gc.set_threshold(20_000)  # The default has the collector sweep the imports over and over.
     words = list(sys.argv[1:] if argv is None else argv)
     if isinstance(sys.stdout, io.TextIOWrapper):  # Its encoding may lack a character that a server sent.
         sys.stdout.reconfigure(errors="backslashreplace")

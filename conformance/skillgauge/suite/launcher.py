@@ -36,6 +36,7 @@ class Launcher:
         self._files = _files(target, Path(self._folder.name))
         self._lock = threading.Lock()
         self._live: set[Launch] = set()
+        self._endings: dict[Launch, threading.Thread] = {}
         self._closed = False
         self._shared: dict[_Group, Launch] = {}
         self._turns: defaultdict[_Group, threading.Lock] = defaultdict(threading.Lock)
@@ -43,21 +44,21 @@ class Launcher:
 
     def can_share(self, case: Case) -> bool:
         """A running gateway gains nothing from it: each case has an origin to itself."""
-        spoilt = self._restarts[self._group(case)] >= _RESTARTS
+        spoilt = self._restarts[self.group(case)] >= _RESTARTS
         return case.shares_launch and self.target.origins != "fixed" and not spoilt
 
     @contextmanager
     def shared(self, case: Case) -> Iterator[Launch]:
-        kind, mode = group = self._group(case)
+        kind, mode = group = self.group(case)
         with self._turns[group]:
             if group not in self._shared:
-                members = [each for each in self._cases if self._group(each) == group]
+                members = [each for each in self._cases if self.group(each) == group]
                 self._shared[group] = self._start([case] if kind == "plain" else members, mode, today())
             yield self._shared[group]
 
     def spoil(self, case: Case, launch: Launch) -> None:
         """Give the next case a new shared launch."""
-        group = self._group(case)
+        group = self.group(case)
         with self._turns[group]:
             if self._shared.get(group) is launch:
                 self._restarts[group] += 1
@@ -65,22 +66,27 @@ class Launcher:
 
     @contextmanager
     def own(self, case: Case, day: date) -> Iterator[Launch]:
-        launch = self._start([case], self._group(case)[1], day)
+        launch = self._start([case], self.group(case)[1], day)
         try:
             yield launch
         finally:
-            self._end(launch)
+            if self.target.runs_in_parallel:
+                self._end_soon(launch)
+            else:
+                self._end(launch)
 
     def close(self) -> None:
         with self._lock:
             self._closed = True
         for launch in list(self._live):
-            self._end(launch)
+            self._end_soon(launch)
+        for ending in list(self._endings.values()):
+            ending.join()
         if self.tied:
             self.tied.close()
         self._folder.cleanup()
 
-    def _group(self, case: Case) -> _Group:
+    def group(self, case: Case) -> _Group:
         mode = case.mode if case.mode and self.target.switches_mode else self.target.attestations
         if case.site is None or self.target.origins != "launched":
             return "plain", mode or "advisory"
@@ -111,9 +117,18 @@ class Launcher:
             return publish(sites, target.hosting, ports, day)
         return Stage(self.tied.addresses, self.tied.logs) if self.tied else None
 
+    def _end_soon(self, launch: Launch) -> None:
+        """A server may take its time to exit, and no case needs to wait for that."""
+        with self._lock:
+            if launch in self._live and launch not in self._endings:
+                self._endings[launch] = threading.Thread(target=self._end, args=[launch])
+                self._endings[launch].start()
+
     def _end(self, launch: Launch) -> None:
         launch.close()
-        self._live.discard(launch)
+        with self._lock:
+            self._live.discard(launch)
+            self._endings.pop(launch, None)
 
 
 def _files(target: Target, folder: Path) -> dict[str, str]:

@@ -3,7 +3,7 @@
 import contextlib
 import threading
 import time
-from collections.abc import Sequence
+from collections.abc import Hashable, Sequence
 
 import msgspec
 
@@ -59,6 +59,10 @@ class Runner:
     @property
     def control_fails(self) -> bool:
         return self._dead is not None
+
+    def lane(self, case: Case) -> Hashable:
+        """The cases of one lane take turns on one launch."""
+        return self._launcher.group(case) if case.shares_launch else case.id
 
     def info(self) -> TargetInfo:
         profiles = set(self.target.claims)

@@ -1,7 +1,8 @@
 """Runs cases ahead of pytest, which takes their results one by one."""
 
-from collections.abc import Sequence
+from collections.abc import Hashable, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
+from typing import NamedTuple
 
 from skillgauge.report.model import TargetInfo
 from skillgauge.suite.attempt import Attempt
@@ -10,6 +11,17 @@ from skillgauge.suite.plan import Plan
 from skillgauge.suite.runner import Runner
 
 _IDLE_JOBS = 8
+
+
+class _Lane(NamedTuple):
+    """One thread runs it from end to end, so that no thread sits waiting for a shared launch."""
+
+    runner: Runner
+    cases: list[tuple[Case, Future[Attempt]]]
+
+    @property
+    def first(self) -> Case:
+        return self.cases[0][0]
 
 
 class Schedule:
@@ -26,16 +38,29 @@ class Schedule:
         self._idle = ThreadPoolExecutor(_IDLE_JOBS) if plan.jobs > 1 else self._busy
         self._ahead: dict[tuple[str, str], Future[Attempt]] = {}
         self._started: set[str] = set()
+        self._closed = False
 
     def run_ahead(self, *names: str) -> None:
         fresh = set(names) - self._started
         self._started |= fresh
-        # The longest go first, so that the run does not end with one of them alone.
-        for name, case in sorted(self._selected, key=lambda pair: not pair[1].waits):
+        lanes: dict[Hashable, _Lane] = {}
+        for name, case in self._selected:
             runner = self.runners[name]
             if name in fresh and runner.target.runs_in_parallel:
-                pool = self._idle if case.waits and not case.stress else self._busy
-                self._ahead[name, case.id] = pool.submit(runner.run, case)
+                result = self._ahead[name, case.id] = Future()
+                lanes.setdefault((name, runner.lane(case)), _Lane(runner, [])).cases.append((case, result))
+        # The longest go first, so that the run does not end with one of them alone.
+        for lane in sorted(
+            lanes.values(), key=lambda lane: (lane.first.waits, len(lane.cases)), reverse=True
+        ):
+            pool = self._idle if lane.first.waits and not lane.first.stress else self._busy
+            pool.submit(self._run, lane)
+
+    def _run(self, lane: _Lane) -> None:
+        for case, result in lane.cases:
+            if self._closed:
+                return
+            result.set_result(lane.runner.run(case))
 
     def take(self, name: str, case: Case) -> tuple[Attempt, TargetInfo]:
         if name not in self._started:
@@ -44,6 +69,7 @@ class Schedule:
         return ahead.result() if ahead else runner.run(case), runner.info()
 
     def close(self) -> None:
+        self._closed = True
         for pool in self._busy, self._idle:
             pool.shutdown(wait=False, cancel_futures=True)
         for runner in self.runners.values():

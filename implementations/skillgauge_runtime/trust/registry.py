@@ -4,7 +4,7 @@ from codecs import BOM_UTF8
 from collections.abc import Callable, Mapping
 from functools import cached_property, partial
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, TypeVar
 
 import msgspec
 
@@ -12,6 +12,7 @@ from skillgauge_runtime.errors import InputError
 from skillgauge_runtime.formats.attestations import SIGSTORE, Attestation
 from skillgauge_runtime.trust import ed25519
 
+_T = TypeVar("_T")
 _NO_EXTRA = "the sigstore package is not installed (pip install 'skillgauge[sigstore]')"
 
 
@@ -29,6 +30,13 @@ class _Identity(_Reviewer, frozen=True):
     issuer: Annotated[str, msgspec.Meta(min_length=1)]  # An empty one would let any issuer pass.
 
 
+class _TrustedRoot(msgspec.Struct, rename="camel"):
+    """Enough to tell a wrong file at the start. The sigstore package, slow to import, reads the rest."""
+
+    media_type: Annotated[str, msgspec.Meta(pattern="sigstore.trustedroot")]
+    certificate_authorities: list[msgspec.Raw]
+
+
 class UnknownAttester(Exception):
     """The attestation can be neither confirmed nor refuted. The message says why."""
 
@@ -40,9 +48,6 @@ class Registry:
         self._keys = keys
         self._issuers = issuers
         self._sigstore_root = sigstore_root
-        if sigstore_root is not None:
-            # A root that the operator named is checked now, not at the first attestation.
-            _ = self._find_bundle_fault
 
     def find_fault(self, attestation: Attestation) -> str:
         """Why this is not the registered attester's word, or "" if it is. Raises UnknownAttester."""
@@ -78,8 +83,10 @@ def _find_signature_fault(key: bytes, attestation: Attestation) -> str:
 
 
 def load_registry(path: Path | None, sigstore_root: Path | None = None) -> Registry:
+    if sigstore_root:
+        _read(sigstore_root, _TrustedRoot, "Sigstore trusted root")
     keys, issuers = {}, {}
-    for attester, raw in ({} if path is None else _read(path)).items():
+    for attester, raw in (_read(path, dict[str, msgspec.Raw], "reviewer registry") if path else {}).items():
         try:
             if attester.startswith(SIGSTORE):
                 issuers[attester] = msgspec.json.decode(raw, type=_Identity).issuer
@@ -90,10 +97,10 @@ def load_registry(path: Path | None, sigstore_root: Path | None = None) -> Regis
     return Registry(keys, issuers, sigstore_root)
 
 
-def _read(path: Path) -> dict[str, msgspec.Raw]:
+def _read(path: Path, shape: type[_T], what: str) -> _T:
     try:
-        return msgspec.json.decode(path.read_bytes().removeprefix(BOM_UTF8), type=dict[str, msgspec.Raw])
+        return msgspec.json.decode(path.read_bytes().removeprefix(BOM_UTF8), type=shape)
     except OSError as error:
-        raise InputError(f"cannot read the reviewer registry {path}: {error.strerror}") from None
+        raise InputError(f"cannot read the {what} {path}: {error.strerror}") from None
     except (ValueError, RecursionError) as error:
-        raise InputError(f"{path}: a reviewer registry is a JSON object in UTF-8: {error}") from None
+        raise InputError(f"{path}: a {what} is a JSON object in UTF-8: {error}") from None

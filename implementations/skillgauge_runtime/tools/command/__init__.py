@@ -12,7 +12,7 @@ from skillgauge_runtime.modules.output import Finished, stopped
 from skillgauge_runtime.modules.runner import Runner
 from skillgauge_runtime.modules.workers import Workers
 from skillgauge_runtime.tools.arguments import check_properties, object_schema, refusal
-from skillgauge_runtime.tools.command import formats, native
+from skillgauge_runtime.tools.command import native
 from skillgauge_runtime.tools.tool import Tool, ToolResult
 
 _OPTION = re.compile(r"([A-Za-z0-9_-]{1,56})=(.+)", re.DOTALL)  # Clients allow a tool's name 64 characters.
@@ -77,6 +77,8 @@ def _result(finished: Finished, limits: Limits) -> ToolResult:
     stdout, stderr = (stream.data.decode(errors="replace") for stream in (finished.stdout, finished.stderr))
     # The first part of a YAML document still parses, as a value that the program never meant.
     whole = not (finished.failure or finished.stdout.truncated)
+    from skillgauge_runtime.tools.command import formats  # YAML is slow to import.
+
     name, parsed = formats.detect(stdout, limits) if whole else ("text", None)
     if finished.failure:
         stderr += ("" if stderr[-1:] in "\n" else "\n") + f"skillgauge: {finished.failure}\n"
