@@ -1,6 +1,7 @@
 """The `skillgauge` command. Only the chosen subcommand is imported, so that `serve` starts fast."""
 
 import argparse
+import atexit
 import gc
 import importlib
 import io
@@ -27,7 +28,9 @@ COMMANDS = {
 
 
 def main(argv: Sequence[str] | None = None) -> int:
-    gc.set_threshold(20_000)  # The default has the collector sweep the imports over and over.
+    # By default the collector sweeps the imports over and over at the start, and again at the end.
+    gc.set_threshold(20_000)
+    atexit.register(gc.freeze)
     words = list(sys.argv[1:] if argv is None else argv)
     if isinstance(sys.stdout, io.TextIOWrapper):  # Its encoding may lack a character that a server sent.
         sys.stdout.reconfigure(errors="backslashreplace")

@@ -1,5 +1,6 @@
 """The pytest hooks of a conformance run. `skillgauge.plugin` registers them only for such a run."""
 
+import gc
 import json
 import signal
 import threading
@@ -120,6 +121,7 @@ class Run:
     def pytest_sessionfinish(self, session: pytest.Session, exitstatus: int) -> None:
         if SCHEDULE in self.config.stash:
             self.config.stash[SCHEDULE].close()
+            gc.freeze()  # As it ends, pytest would sweep all that the run made ten times over.
         if self.is_worker or not self.tally.seen:
             return
         stopped = exitstatus not in (0, 1) or bool(session.shouldfail or session.shouldstop)

@@ -3,7 +3,7 @@
 import contextlib
 import threading
 import time
-from collections.abc import Hashable, Sequence
+from collections.abc import Callable, Hashable, Sequence
 
 import msgspec
 
@@ -28,6 +28,8 @@ _UNANSWERED = "mcp.messages-one-reply"
 _GATES = {"wasm": "wasm.wat", "command": "command.arguments"}
 _SKILLS_GATE = "discovery.loads"
 
+_Notice = Callable[[], object]
+
 
 class Runner:
     """`run` may be called from several threads."""
@@ -47,12 +49,13 @@ class Runner:
         self._usual_log: list[str] = []
         self._static = False
 
-    def run(self, case: Case) -> Attempt:
+    def run(self, case: Case, step_aside: _Notice = lambda: None) -> Attempt:
+        """`step_aside` is called as the case moves to a launch of its own."""
         try:
             require_set_up(case, self.target, stress=self._stress)
             self._greet()
             with contextlib.nullcontext() if self.target.runs_in_parallel else self._probing:
-                return self._run(case)
+                return self._run(case, step_aside)
         except Exception as ended:
             return Attempt(result_of(case, self.target.name, ended))
 
@@ -76,7 +79,7 @@ class Runner:
     def close(self) -> None:
         self._launcher.close()
 
-    def _run(self, case: Case) -> Attempt:
+    def _run(self, case: Case, step_aside: _Notice) -> Attempt:
         if self._mute and case.id == _UNANSWERED:
             return _repeated(self._mute, case)
         if self.obstacle:
@@ -89,7 +92,7 @@ class Runner:
         if case.site and self._dead:
             # Every site has the control skill, so each case would fail in the same way, only slower.
             return _repeated(self._dead, case, CONTROL_FAILS)
-        return self._once(case) if case.id == gate else self._watched(case)
+        return self._once(case) if case.id == gate else self._watched(case, step_aside)
 
     def _hangs(self, gate: str) -> bool:
         return gate in self._cases and not self._dead and self._once(self._cases[gate]).hung
@@ -184,15 +187,16 @@ class Runner:
                     self._probed[case.id] = self._watched(case)
         return self._probed[case.id]
 
-    def _watched(self, case: Case) -> Attempt:
-        final = self._confirmed(case)
+    def _watched(self, case: Case, step_aside: _Notice = lambda: None) -> Attempt:
+        final = self._confirmed(case, step_aside)
         if final.result.outcome is Outcome.FAIL and not self.target.launched and not self._recovers():
             self.obstacle = f"the server has not worked since the case {case.id}. Restart it"
         return final
 
-    def _confirmed(self, case: Case) -> Attempt:
+    def _confirmed(self, case: Case, step_aside: _Notice) -> Attempt:
         """A failure on a shared launch counts only if it happens again on a fresh one."""
         if not self._launcher.can_share(case):
+            step_aside()
             return self._alone(case)
         with self._launcher.shared(case) as launch:
             first = self._attempt(case, launch, alone=False)
@@ -200,6 +204,7 @@ class Runner:
             return first
         if first.broke:
             self._launcher.spoil(case, launch)
+        step_aside()
         second = self._alone(case)
         if not second.result.went_wrong:
             self._launcher.spoil(case, launch)

@@ -1,5 +1,6 @@
 """Runs cases ahead of pytest, which takes their results one by one."""
 
+from collections import deque
 from collections.abc import Hashable, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
 from typing import NamedTuple
@@ -14,10 +15,10 @@ _IDLE_JOBS = 8
 
 
 class _Lane(NamedTuple):
-    """One thread runs it from end to end, so that no thread sits waiting for a shared launch."""
+    """Cases that share a launch. One thread at a time has them, so that none sits waiting for its turn."""
 
     runner: Runner
-    cases: list[tuple[Case, Future[Attempt]]]
+    cases: deque[tuple[Case, Future[Attempt]]]
 
     @property
     def first(self) -> Case:
@@ -48,7 +49,9 @@ class Schedule:
             runner = self.runners[name]
             if name in fresh and runner.target.runs_in_parallel:
                 result = self._ahead[name, case.id] = Future()
-                lanes.setdefault((name, runner.lane(case)), _Lane(runner, [])).cases.append((case, result))
+                lanes.setdefault((name, runner.lane(case)), _Lane(runner, deque())).cases.append(
+                    (case, result)
+                )
         # The longest go first, so that the run does not end with one of them alone.
         for lane in sorted(
             lanes.values(), key=lambda lane: (lane.first.waits, len(lane.cases)), reverse=True
@@ -57,10 +60,13 @@ class Schedule:
             pool.submit(self._run, lane)
 
     def _run(self, lane: _Lane) -> None:
-        for case, result in lane.cases:
-            if self._closed:
-                return
-            result.set_result(lane.runner.run(case))
+        """A case that needs a launch of its own hands the rest of its lane to another thread."""
+        successor: list[Future[None]] = []
+        while not (successor or self._closed) and lane.cases:
+            case, result = lane.cases.popleft()
+            result.set_result(
+                lane.runner.run(case, lambda: successor.append(self._busy.submit(self._run, lane)))
+            )
 
     def take(self, name: str, case: Case) -> tuple[Attempt, TargetInfo]:
         if name not in self._started:

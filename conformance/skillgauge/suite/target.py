@@ -5,6 +5,7 @@ import os
 import re
 import shlex
 from collections.abc import Mapping
+from functools import cached_property
 from pathlib import Path
 from typing import Annotated, Any, Literal
 from urllib.parse import quote, urlsplit
@@ -52,7 +53,7 @@ class Variant(Record, frozen=True, kw_only=True):
     env: dict[str, str] = {}
 
 
-class Target(Variant, frozen=True, kw_only=True):
+class Target(Variant, frozen=True, kw_only=True, dict=True):
     name: str = "server"
     cwd: str = ""
     headers: dict[str, str] = {}
@@ -88,7 +89,7 @@ class Target(Variant, frozen=True, kw_only=True):
             raise ValueError(f"`{'public_url' if self.public_url else 'bind'}`: {error}") from None
         if self.uses("port") and not self.launch:
             raise ValueError("{port} is only for a server that `launch` starts")
-        for name in self._placeholders():
+        for name in self._placeholders:
             if name.startswith("env:") and name[4:] not in os.environ:
                 raise ValueError(f"the environment variable {name[4:]} is not set")
             meant = difflib.get_close_matches(name.lower(), PLACEHOLDERS, 1, 0.75)
@@ -103,7 +104,7 @@ class Target(Variant, frozen=True, kw_only=True):
     def launched(self) -> bool:
         return bool(self.stdio or self.launch)
 
-    @property
+    @cached_property
     def claims(self) -> tuple[str, ...]:
         claimed = {"mcp", *self.profiles, *(p for p, names in _CLAIMED_BY.items() if self.uses(*names))}
         if self.attestations or self.variants:
@@ -146,8 +147,9 @@ class Target(Variant, frozen=True, kw_only=True):
         return f"{'stdio' if self.stdio else 'HTTP'}, {start}{reach}"
 
     def uses(self, *placeholders: str) -> bool:
-        return not self._placeholders().isdisjoint(placeholders)
+        return not self._placeholders.isdisjoint(placeholders)
 
+    @cached_property
     def _placeholders(self) -> set[str]:
         texts = [self.stdio, self.launch, self.url, self.env, self.headers, self.variants]
         return set(_PLACEHOLDER.findall(repr(texts)))

@@ -31,7 +31,8 @@ def structured(bench: Bench) -> None:
     _prove_wrapped(bench, *_STRUCTURED)
 
 
-@case("results.structured-2026", "ES-3.6-structured-object-2026", site=_GIVE)
+# On stdio another revision takes another process, which should not have to load the whole combined site.
+@case("results.structured-2026", "ES-3.6-structured-object-2026", site=_GIVE, own_site=True)
 def structured_2026(bench: Bench) -> None:
     """`structuredContent` is still an object where MCP would allow any value."""
     _prove_wrapped(bench, "2026-07-28")
