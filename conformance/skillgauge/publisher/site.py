@@ -104,8 +104,7 @@ class Site(Record, frozen=True, kw_only=True):
     def combines(self) -> bool:
         """Whether it can be one part of a larger site, and leave the other parts as they are."""
         return not (
-            self.neighbour
-            or self.dated
+            self.dated
             or any(route.path.startswith("/") for route in self.route)
             or any(not memory.scope and memory != Memory() for memory in self.memory)
         )

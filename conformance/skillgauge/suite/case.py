@@ -73,12 +73,16 @@ class Case(Traits, frozen=True, kw_only=True):
     def combines(self) -> bool:
         """Whether its skills can be part of the combined site."""
         site = self.site
-        return isinstance(site, Site) and site.combines and not (self.own_site or site.saved)
+        return (
+            isinstance(site, Site) and site.combines and not (self.own_site or site.saved or site.neighbour)
+        )
 
     @property
     def risky(self) -> bool:
         """Whether a faulty server may fail to load any site that has its skills."""
-        return not self.combines or (isinstance(self.site, Site) and bool(self.site.heading))
+        if isinstance(self.site, Site):
+            return not self.combines or bool(self.site.heading)
+        return self.own_site
 
     @property
     def shares_launch(self) -> bool:

@@ -45,7 +45,7 @@ def _flipped(seed: int) -> Site:
     )
 
 
-@case("generated.byte-changes", "ES-3.1-mismatch-excluded", site=_flipped)
+@case("generated.byte-changes", "ES-3.1-mismatch-excluded", site=_flipped, own_site=True)
 def byte_changes(bench: Bench) -> None:
     """A change to any one byte of an artifact gets it refused."""
     prove_skills(bench)
