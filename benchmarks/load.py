@@ -88,7 +88,10 @@ def gateway(seconds: float) -> bool:
         group = ProcessGroup([*SERVE, "--http", "0", "--allow-origin", ",".join(origins)])
         stack.callback(group.end)
         stderr: Any = group.process.stderr
-        url, until = stderr.readline().decode().split()[-1], time.monotonic() + seconds
+        url = stderr.readline().decode().split()[-1]
+        alone = statistics.median(client(url, origins[1], ["add"], 0, time.monotonic() + 2).seconds)
+        print(f"gateway, one client: a small call takes {alone * 1000:.2f} ms")
+        until = time.monotonic() + seconds
 
         def run(number: int) -> Tally:
             tools = list(SOUND) if number % ORIGINS else [list(HOSTILE)[number % len(HOSTILE)]]

@@ -37,11 +37,16 @@ def _digest(key: str, data: bytes) -> bytes:
 
 
 def _entry(key: str) -> Path:
+    return private_folder() / hashlib.sha256(key.encode()).hexdigest()[:32]
+
+
+def private_folder() -> Path:
+    """Raises OSError if there can be none."""
     folder = _folder()
     folder.mkdir(mode=0o700, parents=True, exist_ok=True)
     if not is_private(folder):
         raise PermissionError(f"other users can write to {folder}")
-    return folder / hashlib.sha256(key.encode()).hexdigest()[:32]
+    return folder
 
 
 def _folder() -> Path:

@@ -10,6 +10,7 @@ from skillgauge.crosscheck import handlers, modules, sites
 from skillgauge.crosscheck.comparison import Agreement, Comparison
 from skillgauge.crosscheck.report import summarize, terminal_lines, write_report
 from skillgauge.report.escaping import terminal
+from skillgauge_runtime import cache
 
 _EXIT_CODES = {Agreement.MATCH: 0, Agreement.DIFFERENT: 1, Agreement.INCONCLUSIVE: 2}
 _PROGRAMS = 150
@@ -39,7 +40,11 @@ def run(options: Namespace) -> int:
     if options.report:
         options.report.mkdir(parents=True, exist_ok=True)  # A bad path should not cost a whole run.
     with tempfile.TemporaryDirectory() as scratch:
-        set_hypothesis_home_dir(scratch)  # Or it leaves a folder in the user's.
+        # By default hypothesis writes in the user's folder. Its Unicode tables take seconds to make.
+        try:
+            set_hypothesis_home_dir(cache.private_folder() / "hypothesis")
+        except OSError:
+            set_hypothesis_home_dir(scratch)
         try:
             crosscheck = summarize(list(_comparisons(options)), options.seed)
         finally:

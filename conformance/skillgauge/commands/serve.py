@@ -1,6 +1,7 @@
 """`skillgauge serve`. Each feature is imported only when its option is given, so that it starts fast."""
 
 import argparse
+import gc
 import os
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -89,8 +90,16 @@ def run(options: argparse.Namespace) -> int:
     policy = _policy(options, limits)
     from skillgauge_runtime.server.stdio import serve_stdio
 
-    serve_stdio(_catalog(_source(options), policy, _own_tools(options, limits)), limits)
+    catalog = _catalog(_source(options), policy, _own_tools(options, limits))
+    _collect_as_usual()
+    serve_stdio(catalog, limits)
     return 0
+
+
+def _collect_as_usual() -> None:
+    """`main` holds the collector back for the start. A server that runs for long needs it."""
+    gc.freeze()
+    gc.set_threshold(700)
 
 
 def _check_usage(options: argparse.Namespace) -> None:
@@ -197,5 +206,6 @@ def _serve_http(options: argparse.Namespace, limits: Limits) -> None:
     gateway = Gateway(limits, default, source.origin if source else None)
     if policy:
         gateway.allow(allowed, lambda source, previous: offer(source, policy, tools, previous))
+    _collect_as_usual()
     with listen(host, options.http) as listener:
         serve_http(listener, Application(gateway, limits, token))

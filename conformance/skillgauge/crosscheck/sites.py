@@ -47,9 +47,8 @@ def check_site(address: str, origin: str | None, count: int, seed: int) -> Itera
 
 
 def _check_skill(backends: Backends, skill: Skill, count: int, seed: int) -> list[Comparison]:
-    from hypothesis_jsonschema import (
-        from_schema,
-    )  # Its import writes to hypothesis's folder, which is set by now.
+    # Its import writes to hypothesis's folder, which is set by now.
+    from hypothesis_jsonschema import from_schema
 
     def check(arguments: Any) -> Comparison:
         found = backends.compare(skill.name, "a call", skill.artifact.source, arguments, skill.capabilities)
