@@ -2,7 +2,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check --editable
 
-.PHONY: conformance test test-slow lint
+.PHONY: conformance test test-slow lint reports
 
 conformance: .venv/installed  ## Run the suite against the bundled runtime
 	$(BIN)/skillgauge test $(ARGS)
@@ -17,6 +17,15 @@ lint: .venv/installed-dev
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
+
+# See reports/README.md. The peer's runs end with 1, since it has faults.
+reports: .venv/installed
+	$(BIN)/skillgauge test --report build/bundled
+	-$(BIN)/skillgauge test --report build/mcpwasm-stdio --stdio 'mcpwasm {origin}'
+	-$(BIN)/skillgauge test --report build/mcpwasm-gateway --url 'http://127.0.0.1:{port}/mcp?origin={origin}' \
+		--launch 'mcpwasm-gateway {port} {origins} {mode} {reviewers}'
+	$(BIN)/skillgauge report merge build/bundled build/mcpwasm-stdio build/mcpwasm-gateway --report reports
+	$(BIN)/skillgauge crosscheck --report reports
 
 # The version is checked first, since a .venv made by an older Python would stay that Python's.
 $(BIN)/pip:
