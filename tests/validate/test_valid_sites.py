@@ -2,8 +2,9 @@
 
 import pytest
 
-from skillgauge.publisher.reviewers import FIRST, SECOND, STRANGER, attest_keyless
+from skillgauge.publisher.reviewers import FIRST, SECOND, STRANGER
 from skillgauge_runtime.trust.registry import load_registry
+from tests.trust.keyless import attest_keyless
 from tests.validate import sites
 from tests.validate.faulty_sites import ELSEWHERE, OTHER, SHELL
 from tests.validate.sites import ATTESTATIONS, BOM, INDEX, RECIPE, TOOL, TOOL_JS, altered, body, crlf, signed

@@ -10,8 +10,6 @@ from typing import Any, NamedTuple
 
 from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PrivateKey
 
-from skillgauge.publisher import authority
-
 WARNING = (
     "WARNING: these are skillgauge's TEST reviewers. Their private keys are PUBLIC, so anyone can sign "
     "as them. They and the test Sigstore root belong in NO production registry."
@@ -61,11 +59,3 @@ def registry() -> bytes:
     trusted[f"sigstore:{IDENTITY}"] = {"issuer": ISSUER}
     dated = {attester: {**anchor, "registered_at": "2020-01-01"} for attester, anchor in trusted.items()}
     return json.dumps(dated, indent=2).encode() + b"\n"
-
-
-def attest_keyless(
-    fields: Fields, identity: str = IDENTITY, issuer: str = ISSUER, predicate: Fields | None = None
-) -> dict[str, Any]:
-    """An entry that claims the registered identity. The options say what its valid bundle really holds."""
-    bundle = authority.mint(identity, issuer, (predicate or fields)._asdict())
-    return {**fields._asdict(), "attester": f"sigstore:{IDENTITY}", "sigstore_bundle": bundle}
