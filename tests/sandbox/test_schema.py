@@ -63,7 +63,8 @@ DOUBLING = {f"d{n}": {"anyOf": [{"$ref": f"#/$defs/d{n + 1}"}] * 2} for n in ran
     ("schema", "arguments"),
     [
         ({"$defs": DOUBLING, "$ref": "#/$defs/d0"}, {}),
-        ({"items": {"not": {"pattern": r"^(a+)+\1b"}}}, ["a" * 60] * 50_000),
+        # Each item stays under the engine's own limit on backtracking, which would race with the clock.
+        ({"items": {"not": {"pattern": r"^(a+)+\1b"}}}, ["a" * 14] * 50_000),
     ],
     ids=["references", "pattern"],
 )

@@ -123,7 +123,8 @@ def test_the_plugin_is_idle_in_an_unrelated_run():
 
 
 @both_ways
-def test_a_failure_is_told_once(suite, way):
+def test_a_failure_is_told_once(suite, way, monkeypatch):
+    monkeypatch.setenv("CI", "true")
     run = suite("--stdio", shlex.join([*TINY, "undeclared"]), "--only", "mcp.tools-declared", way=way)
     assert (run.code, run.ran, run.output.count("Actual:")) == (1, {"mcp.tools-declared"}, 1)
     assert run.output.partition("= skillgauge =")[2].partition("Verdict")[0].count("mcp.tools-declared") == 1

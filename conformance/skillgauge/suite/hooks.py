@@ -109,6 +109,8 @@ class Run:
         if report.when == "call" and OBSERVATION in item.stash:
             # As text on the report, it also reaches the controller of a pytest-xdist run.
             report.__dict__["skillgauge"] = json.dumps(msgspec.to_builtins(item.stash[OBSERVATION]))
+            if crash := getattr(report.longrepr, "reprcrash", None):  # In CI, pytest repeats it in full.
+                crash.message = crash.message.partition("\n")[0]
         return report
 
     def pytest_runtest_logreport(self, report: pytest.TestReport) -> None:
