@@ -2,7 +2,6 @@
 
 import errno
 import http.client
-import ipaddress
 import json
 from collections.abc import Mapping
 from contextlib import ExitStack, closing
@@ -15,7 +14,7 @@ from skillgauge.publisher.names import Addresses
 from skillgauge.publisher.render import render
 from skillgauge.publisher.site import Site
 from skillgauge_runtime.errors import InputError
-from skillgauge_runtime.formats.origin import parse_origin
+from skillgauge_runtime.formats.origin import is_loopback, parse_origin
 
 # Browsers and Node refuse to fetch from these (the Fetch standard's bad ports, from 1024 up).
 _BAD_PORTS = {1719, 1720, 1723, 2049, 3659, 4045, 4190, 5060, 5061, 6000, 6566, 6679, 6697, 10080}
@@ -43,12 +42,8 @@ class Ports(NamedTuple):
     neighbour: int = 0
 
 
-def is_loopback(url: str) -> bool:
-    host = urlsplit(url).hostname or ""
-    try:
-        return ipaddress.ip_address(host).is_loopback
-    except ValueError:
-        return host == "localhost"
+def on_loopback(url: str) -> bool:
+    return is_loopback(urlsplit(url).hostname or "")
 
 
 def today() -> date:
@@ -99,7 +94,7 @@ def publish(
         listeners = _lookalikes(stage, hosting) if lookalike else []
         listeners = listeners or [stage.listen("origin", hosting, ports.origin)]
         # A server that reaches us by another name may have no way to a second port.
-        if is_loopback(stage.addresses.origin):
+        if on_loopback(stage.addresses.origin):
             beside = hosting if "{port}" in hosting.public_url else Hosting(hosting.bind)
             listeners.append(stage.listen("canary", beside, ports.canary))
         if neighbours := {case_id: site.neighbour for case_id, site in sites.items() if site.neighbour}:

@@ -5,7 +5,7 @@ from skillgauge.client.record import Rule
 from skillgauge.publisher.control import ARGUMENTS, CONTROL
 from skillgauge.publisher.names import Addresses
 from skillgauge.publisher.site import Memory, Site, Skill
-from skillgauge.publisher.stage import Stage, is_loopback
+from skillgauge.publisher.stage import Stage, on_loopback
 from skillgauge.suite.bench import Bench
 from skillgauge.suite.case import Mismatch, NotApplicable, case
 from skillgauge.suite.proofs import prove_control
@@ -65,7 +65,7 @@ def tied_stage(bench: Bench) -> tuple[Stage, bool]:
     addresses = Addresses(*(str(parse_origin(str(url))) if url else "" for url in map(site.get, _ROLES)))
     static = site.get("static") is True
     # The server told us these addresses, so we follow them no further than this machine.
-    logs = {role: url for role, url in zip(_ROLES, addresses, strict=False) if is_loopback(url)}
+    logs = {role: url for role, url in zip(_ROLES, addresses, strict=False) if on_loopback(url)}
     stage = Stage(addresses, {} if static else logs)
     if static and "origin" in logs:
         stage.listen("canary", bench.target.hosting)
