@@ -124,7 +124,7 @@ def _kind(line: str, names: Iterable[str]) -> tuple[str, ...]:
 def shown_verdict(bench: Bench, name: str) -> str | None:
     """What the target's pattern reads from a listed tool. A named group stands for its name."""
     tool = bench.tools()[name]
-    for text in str(tool.get("description", "")), repr(tool).replace("'", '"'):
+    for text in str(tool.get("description", "")), show(tool):
         if match := re.search(bench.target.verdict_pattern, text):
             return match.lastgroup or (match[1] or "").lower()
     return None
